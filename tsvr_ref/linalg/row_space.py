@@ -1,0 +1,53 @@
+"""Find a narrow basis for the rows of a matrix, if there is one.
+
+The matrix of a smooth kernel on 2,000 points may have rank 200 to ten digits.
+Ridge weights are a combination of the rows, so they can be sought in a basis
+of that size: O(n^2 r) work in place of O(n^3).
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tsvr_ref.linalg.operators import Array
+
+BLOCK = 32  # rows added to the basis at a time
+
+
+def row_space(A: Array, ridge: float) -> Array | None:
+    """Orthonormal columns B with A = A B B' + E and E negligible, or None.
+
+    Leaving out E moves the fitted values by about |E|^2 / ridge, and the
+    optimality conditions by |E| / |A|. Both are held far below the certificate's
+    tolerance. E is measured, so nothing is assumed about A.
+    """
+    n, p = A.shape
+    if ridge == 0 or p < 8 * BLOCK:
+        return None
+    if p > 2 * n:  # far more columns than rows: the rows themselves will do
+        return np.linalg.qr(A.T)[0]
+    if n > 2 * p:
+        return None
+
+    negligible = min(1e-6 * np.sqrt(ridge), 1e-10 * float(np.linalg.norm(A)))
+    random = np.random.default_rng(0)
+    basis = np.empty((p // 3, p))  # a wider one would save nothing
+    previous = np.inf
+    for r in range(0, len(basis) - BLOCK + 1, BLOCK):
+        # Random mixtures of the rows, less what the basis holds already. Their
+        # mean square estimates |E|^2, and they are the best rows to add next.
+        known = basis[:r]
+        missed = random.standard_normal((BLOCK, n)) @ A
+        missed -= missed @ known.T @ known
+        size = float(np.linalg.norm(missed)) / np.sqrt(BLOCK)
+        if size <= negligible:
+            return known.T if r else None
+        # Spectra flatten out. Give up as soon as even today's rate is too slow.
+        blocks_left = (len(basis) - r) // BLOCK - 1
+        if size * min(size / previous, 1.0) ** blocks_left > negligible:
+            return None
+        previous = size
+        new = np.linalg.qr(missed.T)[0].T
+        new -= new @ known.T @ known  # QR magnifies what rounding left of the basis
+        basis[r : r + BLOCK] = np.linalg.solve(np.linalg.cholesky(new @ new.T), new)
+    return None

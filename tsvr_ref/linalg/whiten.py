@@ -1,0 +1,109 @@
+"""Factor a ridge regression once, so that every later fit is two products.
+
+For a matrix A and a ridge, `whiten` finds W and Z with
+
+    (A'A + ridge I)^-1 A' = W Z',        Z = A W.
+
+The ridge fit to any targets t then has weights W (Z't) and values Z (Z't).
+There are two routes to W. Cholesky's is fast but squares the condition
+number, so it checks itself and hands the hard cases to an SVD.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tsvr_ref.linalg.operators import Array
+from tsvr_ref.linalg.row_space import row_space
+
+EPS = float(np.finfo(float).eps)
+
+
+def centre(A: Array) -> tuple[Array, Array]:
+    """Return A less its column means, and those means.
+
+    Subtracting the first row first removes a large offset without rounding,
+    and leaves a constant column exactly zero.
+    """
+    centred = A - A[0]
+    mean = np.full(len(A), 1 / len(A)) @ centred
+    centred -= mean
+    return centred, A[0] + mean
+
+
+def whiten(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
+    """Return (Z, W) for a centred (n, p) matrix whose columns had means `offset`."""
+    basis = row_space(A, ridge)
+    if basis is not None:
+        # The weights lie in A's row space. Fit in that basis, which is narrow.
+        A, offset = A @ basis, np.abs(offset) @ np.abs(basis)
+    Z, W = _by_cholesky(A, ridge) or _by_svd(A, ridge, offset)
+    return Z, W if basis is None else basis @ W
+
+
+def _by_cholesky(A: Array, ridge: float) -> tuple[Array, Array] | None:
+    """With N = A'A + ridge I = R'R, take W = R^-1. None if N is too near singular."""
+    n, p = A.shape
+    if ridge == 0 and p >= n:
+        return None
+    N = A.T @ A
+    N.flat[:: p + 1] += ridge
+    try:
+        with np.errstate(all="ignore"):
+            W = _inverse_cholesky(N)
+            # The trace of N^-1, in units where N has a unit diagonal, bounds how
+            # much rounding errors grow. It ignores the columns' units, as they do.
+            growth = N.diagonal() @ np.einsum("ij,ij->i", W, W)
+        if not growth < (1e14 if ridge else 1e8):
+            return None
+        Z = _times_triangle(A, W)
+        if growth > 1e8:
+            # W'NW should be I, and is only near it. So it is well conditioned,
+            # and factoring it in turn removes the error (Cholesky QR, twice).
+            again = _inverse_cholesky(Z.T @ Z + ridge * (W.T @ W))
+            Z, W = _times_triangle(Z, again), _times_triangle(W, again)
+    except np.linalg.LinAlgError:
+        return None
+    return Z, W
+
+
+def _by_svd(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
+    """With [A; sqrt(ridge) I] = U S V', take W = V S^-1. Then Z is U's first n rows."""
+    n, p = A.shape
+    stacked = np.vstack([A, np.sqrt(ridge) * np.eye(p)]) if ridge else A
+    unit = np.abs(stacked).max(axis=0)  # so that no column's unit matters
+    varies = unit > 0
+    unit[~varies] = 1.0
+    U, s, Vt = np.linalg.svd(stacked / unit, full_matrices=False)
+    Vt *= varies
+    # Drop the directions that are no larger than the rounding error in the data:
+    # this is the pseudo-inverse. A column far from zero has fewer good digits.
+    noise = EPS * (10 * s[0] + 2 * np.sqrt(n) * (np.abs(Vt) @ (1 + np.abs(offset) / unit)))
+    keep = s > noise
+    return U[:n, keep], Vt[keep].T / s[keep] / unit[:, None]
+
+
+def _inverse_cholesky(N: Array) -> Array:
+    """The upper triangle W with W'NW = I.
+
+    NumPy cannot invert a triangle as such. Halving N until the pieces are small
+    leaves nearly all the work to matrix products, which are several times faster.
+    """
+    if len(N) <= 32:
+        return np.linalg.inv(np.linalg.cholesky(N).T)
+    h = len(N) // 2
+    W = np.zeros_like(N)
+    W[:h, :h] = first = _inverse_cholesky(N[:h, :h])
+    coupling = first.T @ N[:h, h:]
+    W[h:, h:] = second = _inverse_cholesky(N[h:, h:] - coupling.T @ coupling)
+    W[:h, h:] = first @ (coupling @ -second)
+    return W
+
+
+def _times_triangle(A: Array, W: Array) -> Array:
+    """A W for an upper triangle W, skipping most of its zeros."""
+    product = np.empty((len(W), len(A)))  # transposed: its columns are then contiguous
+    for start in range(0, len(W), 256):
+        stop = start + 256
+        np.matmul(W[:stop, start:stop].T, A[:, :stop].T, out=product[start:stop])
+    return product.T

@@ -1,0 +1,137 @@
+"""The box QP, and the one test by which every solver stops.
+
+    minimise  1/2 x'Qx + q'x   over  0 <= x <= c
+
+Its gradient is g = Qx + q. Because the objective is convex, x is optimal exactly
+when no variable can move downhill: g = 0 inside the box, g >= 0 where x = 0,
+and g <= 0 where x = c.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tsvr_ref.linalg import Array, Operator
+
+Iterates = Iterator[tuple[Array, Array]]  # what a solver yields: x, and g at x
+Callback = Callable[[Array], object]
+
+HISTORY = np.dtype([("objective", float), ("residual", float)])
+
+
+class ConvergenceError(RuntimeError):
+    """A solver stopped short of the optimum. The message says what to change."""
+
+
+class Result(NamedTuple):
+    """The outcome of a solve.
+
+    `history` has a record for the start and for each iteration, with the fields
+    "objective" and "residual". `converged` says that the last residual is within
+    the solver's tolerance.
+    """
+
+    x: Array
+    converged: bool
+    history: NDArray[Any]
+
+    @property
+    def iterations(self) -> int:
+        """Newton steps or SOR sweeps taken."""
+        return len(self.history) - 1
+
+
+class BoxQP:
+    """The problem's data, and the sizes against which progress is measured."""
+
+    def __init__(self, Q: Operator, q: Array, c: float) -> None:
+        self.Q, self.q, self.c = Q, q, c
+        self.pull = float(np.abs(q).max()) or 1.0  # the size of the gradient at 0
+        self.curvature = Q.largest or self.pull / c  # turns a distance into a gradient
+        # The gradient that counts as large: the pull, or all that one variable
+        # can do about it. It scales with the data, so the test has no units.
+        self.scale = min(self.pull, self.curvature * c)
+
+    def gradient(self, x: Array) -> Array:
+        """g = Qx + q, computed afresh so that no error builds up."""
+        return self.Q @ x + self.q
+
+    def objective(self, x: Array, g: Array) -> float:
+        """1/2 x'Qx + q'x, using Qx = g - q."""
+        return 0.5 * float(x.dot(g + self.q))
+
+    def clip(self, x: Array) -> Array:
+        """The nearest point of the box."""
+        return np.minimum(np.maximum(x, 0.0), self.c)
+
+    def downhill(self, x: Array, g: Array) -> Array:
+        """|g| for each variable that has room to move against g, else 0."""
+        return np.maximum(g * (x > 0), -g * (x < self.c))
+
+    def residual(self, x: Array, g: Array) -> float:
+        """The steepest downhill slope, relative to the scale. Zero at the optimum."""
+        return float(self.downhill(x, g).max()) / (self.scale + self.rounding(x))
+
+    def rounding(self, x: Array) -> float:
+        """A share of the scale for the rounding error in Qx, which grows with x.
+
+        At a tolerance of 1e-10 it allows 1e-15 of the terms summed in Qx. The cap
+        keeps an x too large for its gradient to be known from passing.
+        """
+        return min(1e-5 * self.curvature * float(np.abs(x).sum()), 1e7 * self.scale)
+
+    def reach(self, x: Array) -> float:
+        """How far a variable may plausibly travel: across the box, unless c is huge."""
+        return min(self.c, 10 * max(self.pull / self.curvature, float(np.abs(x).max())))
+
+
+@dataclass(frozen=True)
+class Method:
+    """What the solvers share. Each supplies `iterates`; this decides when to stop."""
+
+    tol: float = 1e-10
+    max_iter: int = 100
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.tol, float | int | np.number) and 0 < self.tol < 1):
+            raise ValueError(f"tol must be a number between 0 and 1, not {self.tol!r}.")
+        if not (isinstance(self.max_iter, int | np.integer) and self.max_iter >= 1):
+            raise ValueError(f"max_iter must be a positive integer, not {self.max_iter!r}.")
+
+    def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
+        """Yield the start (x, or one of the method's choice), then better points."""
+        raise NotImplementedError
+
+    def solve(
+        self, problem: BoxQP, x0: Array | None = None, callback: Callback | None = None
+    ) -> Result:
+        """Iterate until the residual is within `tol`, or `max_iter` is used up."""
+        history = []
+        for x, g in self.iterates(problem, x0):
+            residual = problem.residual(x, g)
+            history.append((problem.objective(x, g), residual))
+            if callback is not None:
+                callback(x.copy())
+            if residual <= self.tol or len(history) > self.max_iter:
+                break
+        return Result(x, residual <= self.tol, np.array(history, HISTORY))
+
+    def require(self, problem: BoxQP, x0: Array | None = None) -> Result:
+        """As `solve`, but raise rather than return a point that is not optimal."""
+        result = self.solve(problem, x0)
+        if not result.converged:
+            raise ConvergenceError(
+                f"The solver did not converge with c = {problem.c:g}: after "
+                f"{result.iterations} iteration(s) its residual is "
+                f"{result.history['residual'][-1]:.1e}, above {self.tol:g}. {self.advice()}"
+            )
+        return result
+
+    def advice(self) -> str:
+        """What to change when this method has not converged."""
+        return f"Use solver='newton', or raise max_iter in {self!r}."
