@@ -1,0 +1,10 @@
+"""A regularised twin support vector regression in NumPy, to be read beside its paper.
+
+The mathematics is in `tsvr_ref.equations`, and the solvers are in `tsvr_ref.qp`.
+"""
+
+from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, Scaled
+from tsvr_ref.selection import grid_search
+
+__all__ = ["SVR", "TSVR", "NovelTSVR", "Scaled", "grid_search"]
+__version__ = "0.1.0"

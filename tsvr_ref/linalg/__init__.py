@@ -1,6 +1,25 @@
-"""How the matrices are computed. Nothing here knows of regression or of the paper."""
+"""How the matrices are computed. Nothing here knows of the paper."""
 
-from tsvr_ref.linalg.operators import Array, Dense, Indices, LowRank, Operator, gram
-from tsvr_ref.linalg.whiten import centre, whiten
+from tsvr_ref.linalg.operators import (
+    Array,
+    Dense,
+    Indices,
+    LowRank,
+    Operator,
+    gram,
+    is_semidefinite,
+)
+from tsvr_ref.linalg.whiten import EPS, centre, whiten
 
-__all__ = ["Array", "Dense", "Indices", "LowRank", "Operator", "centre", "gram", "whiten"]
+__all__ = [
+    "EPS",
+    "Array",
+    "Dense",
+    "Indices",
+    "LowRank",
+    "Operator",
+    "centre",
+    "gram",
+    "is_semidefinite",
+    "whiten",
+]

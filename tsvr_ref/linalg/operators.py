@@ -103,6 +103,24 @@ def gram(Z: Array) -> Operator:
     return Dense(Z @ Z.T) if 3 * r > n else LowRank(Z)
 
 
+def is_semidefinite(Q: Array) -> bool:
+    """Whether Q is symmetric with no negative eigenvalue, but for rounding."""
+    largest = float(np.abs(Q.diagonal()).max())
+    if largest == 0:
+        return not Q.any()
+    work = Q - Q.T
+    if work.max() > 1e-10 * largest:
+        return False
+    # A Cholesky factor exists only if every eigenvalue is positive.
+    np.copyto(work, Q)
+    work.flat[:: len(Q) + 1] += 1e-10 * largest
+    try:
+        np.linalg.cholesky(work.T)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def _solve_shifted(system: Array, shift: float | Array, rhs: Array) -> Array:
     """Add the shift to the system's diagonal, in place, and solve."""
     system.flat[:: len(system) + 1] += shift

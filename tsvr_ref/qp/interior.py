@@ -32,7 +32,7 @@ def interior_points(Q: Hessian, q: Array, c: float, h: float) -> Iterator[Array]
     """Yield points that approach the optimum from inside. h is Q's largest entry."""
     everything = np.arange(len(q))
     pull = float(np.abs(q).max())
-    x = np.full(len(q), min(c / 2, pull / h))
+    x = np.full(len(q), min(c / 2, 1e12 * pull / h))  # the middle, unless c is vast
     room = np.array([x, c - x])  # shape (2, n): the distance to each bound
     z = x[0] * (pull + np.abs(Q @ x).max()) / room  # (z0, zc), with equal products
 
@@ -47,7 +47,7 @@ def interior_points(Q: Hessian, q: Array, c: float, h: float) -> Iterator[Array]
         worst = max(np.max(-d_room / room), np.max(-dz / z))
         return d_room, dz, 1 / max(worst / 0.995, 1.0)
 
-    for _ in range(40):
+    for _ in range(55):
         g = Q @ room[0] + q
         shift = (z / room).sum(axis=0) + 1e-13 * h
 
@@ -62,5 +62,5 @@ def interior_points(Q: Hessian, q: Array, c: float, h: float) -> Iterator[Array]
         yield np.minimum(room[0], c)
 
         # Stop once every bound is plainly touched (no room) or not (no multiplier).
-        if np.minimum(h * room, z).max() < 1e-9 * min(pull, h * c):
+        if np.minimum(h * room, z).max() < 1e-11 * min(pull, h * c):
             return

@@ -17,7 +17,7 @@ from tsvr_ref.qp.interior import interior_points
 from tsvr_ref.qp.problem import BoxQP, Iterates, Method
 from tsvr_ref.qp.screening import screened_start
 
-PATIENCE = 35  # Newton steps before a restart from inside the box
+PATIENCE = 30  # Newton steps before a restart from inside the box
 
 
 @dataclass(frozen=True)

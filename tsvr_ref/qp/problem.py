@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tsvr_ref import checks
 from tsvr_ref.linalg import Array, Operator
 
 Iterates = Iterator[tuple[Array, Array]]  # what a solver yields: x, and g at x
@@ -98,10 +99,8 @@ class Method:
     max_iter: int = 100
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.tol, float | int | np.number) and 0 < self.tol < 1):
-            raise ValueError(f"tol must be a number between 0 and 1, not {self.tol!r}.")
-        if not (isinstance(self.max_iter, int | np.integer) and self.max_iter >= 1):
-            raise ValueError(f"max_iter must be a positive integer, not {self.max_iter!r}.")
+        checks.between("tol", self.tol, 0, 1)
+        checks.count("max_iter", self.max_iter)
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
         """Yield the start (x, or one of the method's choice), then better points."""

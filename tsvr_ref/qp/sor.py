@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tsvr_ref import checks
 from tsvr_ref.linalg import Array
 from tsvr_ref.qp.problem import BoxQP, Iterates, Method
 
@@ -33,9 +34,7 @@ class SOR(Method):
 
     def __init__(self, omega: float = 1.0, tol: float = 1e-10, max_iter: int = 20_000) -> None:
         super().__init__(tol, max_iter)
-        if not (isinstance(omega, float | int | np.number) and 0 < omega < 2):
-            raise ValueError(f"omega must lie strictly between 0 and 2, not {omega!r}.")
-        object.__setattr__(self, "omega", float(omega))
+        object.__setattr__(self, "omega", checks.between("omega", omega, 0, 2))
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
         """Yield the start, then the point after each sweep."""

@@ -1,0 +1,125 @@
+"""The public entry to the solvers: check the problem, choose a method, and run it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tsvr_ref import checks
+from tsvr_ref.linalg import Array, Dense, LowRank, Operator, is_semidefinite
+from tsvr_ref.qp.newton import Newton
+from tsvr_ref.qp.problem import BoxQP, Callback, Iterates, Method, Result
+from tsvr_ref.qp.sor import SOR
+
+Solver = str | Method | Callable[[Array, Array, float], Any]
+
+NAMED = {"newton": Newton(), "sor": SOR()}
+DENSE_ROWS = 10_000  # the most variables for which a solver of your own is given Q
+
+
+def solve_box_qp(
+    Q: ArrayLike | LowRank,
+    q: ArrayLike,
+    c: float,
+    solver: Solver = "newton",
+    x0: ArrayLike | None = None,
+    callback: Callback | None = None,
+) -> Result:
+    """Minimise 1/2 x'Qx + q'x over 0 <= x <= c.
+
+    Parameters
+    ----------
+    Q : (n, n) array, or LowRank(Z) for Q = Z Z'
+        Symmetric and positive semi-definite.
+    q : (n,) array
+    c : float
+        The upper bound, positive and finite.
+    solver : "newton", "sor", Newton(...), SOR(...) or a function (Q, q, c) -> x
+    x0 : (n,) array, optional
+        A warm start. It is clipped to the box.
+    callback : function of x, optional
+        Called with the start and with each iterate.
+
+    Returns
+    -------
+    Result
+        With `x`, `converged`, `iterations` and `history`.
+    """
+    method, hessian = as_method(solver), _hessian(Q)
+    n = len(hessian.diagonal)
+    problem = BoxQP(hessian, _vector("q", q, n), checks.positive("c", c))
+    start = None if x0 is None else problem.clip(_vector("x0", x0, n))
+    return method.solve(problem, start, callback)
+
+
+def as_method(solver: Solver) -> Method:
+    """The method that a `solver` argument stands for."""
+    if isinstance(solver, Method):
+        return solver
+    if isinstance(solver, str) and solver in NAMED:
+        return NAMED[solver]
+    if callable(solver) and not isinstance(solver, type):
+        return YourOwn(function=solver)
+    raise ValueError(
+        "solver must be 'newton', 'sor', Newton(...), SOR(...) or a function "
+        f"(Q, q, c) -> x, not {solver!r}."
+    )
+
+
+@dataclass(frozen=True)
+class YourOwn(Method):
+    """A caller's function (Q, q, c) -> x, judged by the same test as our solvers."""
+
+    tol: float = 1e-8
+    function: Callable[[Array, Array, float], Any] = field(kw_only=True)
+
+    def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
+        """Yield zero as the start, then the function's answer."""
+        q, c = problem.q, problem.c
+        if len(q) > DENSE_ROWS:
+            raise ValueError(
+                f"A solver of your own is given Q as an array, so it is limited to "
+                f"{DENSE_ROWS:,} variables; this problem has {len(q):,}. Use solver='newton'."
+            )
+        yield np.zeros(len(q)), q
+        answer = self.function(problem.Q.toarray().copy(), q.copy(), c)
+        x = _vector("The solver's answer", getattr(answer, "x", answer), len(q))
+
+        # Interior-point solvers end a hair from the bounds. Close that gap.
+        hair = self.tol * problem.scale / problem.curvature
+        x, g = problem.clip(x), problem.gradient(x)
+        x[(x < hair) & (problem.curvature * x < g)] = 0.0
+        x[(c - x < hair) & (problem.curvature * (c - x) < -g)] = c
+        yield x, problem.gradient(x)
+
+    def advice(self) -> str:
+        """What to change when this method has not converged."""
+        return "Give your solver more iterations or a tighter tolerance, or check its signs."
+
+
+def _hessian(Q: ArrayLike | LowRank) -> Operator:
+    if isinstance(Q, LowRank):
+        return LowRank(checks.matrix("Z", Q.Z))
+    matrix = checks.array("Q", Q)
+    if matrix.ndim != 2 or not 0 < len(matrix) == matrix.shape[1]:
+        raise ValueError(
+            f"Q must be square, but has shape {matrix.shape}. For Q = Z Z', pass LowRank(Z)."
+        )
+    if not is_semidefinite(matrix):
+        raise ValueError(
+            "Q is not symmetric and positive semi-definite, so the problem may not be convex and "
+            "a point with no way down need not be the minimum. If Q is Z Z' but for rounding, "
+            "pass LowRank(Z)."
+        )
+    return Dense(matrix)
+
+
+def _vector(name: str, data: ArrayLike, n: int) -> Array:
+    values = checks.array(name, data)
+    if values.shape != (n,):
+        raise ValueError(f"{name} must have shape ({n},), to match Q, not {values.shape}.")
+    return values
