@@ -110,7 +110,7 @@ def _check(
     residuals["sign"] = relative(min(alpha.min(), 0), min(c, t.max()))
 
     # No feasible point is below any dual value, so a zero gap proves both optimal.
-    residuals["gap"] = relative(primal - dual, t @ t)
+    residuals["gap"] = relative(primal - dual, float(t @ t))
     return Report(residuals, primal, dual)
 
 

@@ -53,7 +53,26 @@ def check(gram: Gram, y: Array, c: float, epsilon: float, u: Array, beta: Array)
     """Test a claimed solution, as `kkt.py` does for the twin models."""
     w, b = u[:-1], u[-1]
     r = y - (gram.A @ w + b)
-    square = float(w @ w if gram.linear else w @ (gram.centred @ w - gram.mean @ w * 0))
-    primal = square / 2 + c * float(np.maximum(np.abs(r) - epsilon, 0).sum())
-    dual = float((y - y.mean()) @ beta - epsilon * np.abs(beta).sum() - beta @ (gram.K @ beta) / 2)
-    return Report({}, primal, dual)
+    total = float(np.abs(beta).sum())
+    # The size of a residual's terms, with a share for those that cancel.
+    cancelling = np.abs(y).max() + np.abs(gram.mean) @ np.abs(w) + gram.K.largest * total
+    size = np.abs(y - y.mean()).max() + OFFSET_SHARE * cancelling
+
+    # r must be +-epsilon where 0 < |beta| < c, beyond that where |beta| = c, and
+    # inside the tube where beta = 0. So each beta allows an interval of r.
+    highest = np.where(beta == c, np.inf, np.where(beta < 0, -epsilon, epsilon))
+    lowest = np.where(beta == -c, -np.inf, np.where(beta > 0, epsilon, -epsilon))
+
+    # As in kkt.py, slack counts only where a multiplier has reached c.
+    slack = np.maximum(np.abs(r) - epsilon, 0)[np.abs(beta) == c]
+    square = float(beta @ (gram.K @ beta))  # |w|^2, in phi's space
+    primal = square / 2 + c * float(slack.sum())
+    dual = -square / 2 + float((y - y.mean()) @ beta) - epsilon * total
+    residuals = {
+        "weights": relative(np.abs(gram.centred @ (w - gram.weights(beta))).max(), size),
+        "balance": relative(beta.sum(), total),
+        "box": relative(max(np.abs(beta).max() - c, 0), c),
+        "tube": relative(max((r - highest).max(), (lowest - r).max(), 0), size),
+        "gap": relative(primal - dual, total * size),
+    }
+    return Report(residuals, primal, dual)

@@ -33,7 +33,9 @@ class KernelModel(Regressor):
         """The (d,) weights of a linear model."""
         self._require_fitted()
         if self.params_["kernel"] is not None:
-            raise AttributeError("coef_ exists only for kernel=None. See u_ for a kernel's weights.")
+            raise AttributeError(
+                "coef_ exists only for kernel=None. See u_ for a kernel's weights."
+            )
         return self.u_[:-1]
 
     @property

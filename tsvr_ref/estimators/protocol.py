@@ -63,7 +63,7 @@ class Regressor:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name; with `deep`, their fields too, such as `kernel__width`."""
-        params = {name: getattr(self, name) for name in _defaults(type(self))}
+        params = {name: getattr(self, name) for name in _defaults(type(self).__init__)}
         for name, value in list(params.items()) if deep else []:
             params |= {f"{name}__{key}": part for key, part in _fields(value).items()}
         return params
@@ -92,7 +92,7 @@ class Regressor:
     def __repr__(self) -> str:
         changed = (
             f"{name}={getattr(self, name)!r}"
-            for name, default in _defaults(type(self)).items()
+            for name, default in _defaults(type(self).__init__).items()
             if repr(getattr(self, name)) != repr(default)
         )
         return f"{type(self).__name__}({', '.join(changed)})"
@@ -156,8 +156,9 @@ def _sklearn_class(name: str, otherwise: type) -> Any:
 
 
 @functools.cache
-def _defaults(estimator: type) -> dict[str, Any]:
-    return {name: p.default for name, p in inspect.signature(estimator).parameters.items()}
+def _defaults(constructor: Any) -> dict[str, Any]:
+    _, *parameters = inspect.signature(constructor).parameters.values()
+    return {parameter.name: parameter.default for parameter in parameters}
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -37,11 +37,11 @@ def whiten(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
     if basis is not None:
         # The weights lie in A's row space. Fit in that basis, which is narrow.
         A, offset = A @ basis, np.abs(offset) @ np.abs(basis)
-    Z, W = _by_cholesky(A, ridge) or _by_svd(A, ridge, offset)
+    Z, W = _by_cholesky(A, ridge, offset) or _by_svd(A, ridge, offset)
     return Z, W if basis is None else basis @ W
 
 
-def _by_cholesky(A: Array, ridge: float) -> tuple[Array, Array] | None:
+def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] | None:
     """With N = A'A + ridge I = R'R, take W = R^-1. None if N is too near singular."""
     n, p = A.shape
     if ridge == 0 and p >= n:
@@ -53,8 +53,10 @@ def _by_cholesky(A: Array, ridge: float) -> tuple[Array, Array] | None:
             W = _inverse_cholesky(N)
             # The trace of N^-1, in units where N has a unit diagonal, bounds how
             # much rounding errors grow. It ignores the columns' units, as they do.
-            growth = N.diagonal() @ np.einsum("ij,ij->i", W, W)
-        if not growth < (1e14 if ridge else 1e8):
+            inverse_diagonal = np.einsum("ij,ij->i", W, W)
+            growth = N.diagonal() @ inverse_diagonal
+            blur = n * (EPS * offset) ** 2 @ inverse_diagonal  # of columns far from zero
+        if not (growth < (1e14 if ridge else 1e8) and blur < 1e-4):
             return None
         Z = _times_triangle(A, W)
         if growth > 1e8:
@@ -73,7 +75,7 @@ def _by_svd(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
     stacked = np.vstack([A, np.sqrt(ridge) * np.eye(p)]) if ridge else A
     unit = np.abs(stacked).max(axis=0)  # so that no column's unit matters
     varies = unit > 0
-    unit[~varies] = 1.0
+    unit = np.where(varies, np.maximum(unit, 1e-6 * np.abs(offset)), 1.0)  # nor its rounding
     U, s, Vt = np.linalg.svd(stacked / unit, full_matrices=False)
     Vt *= varies
     # Drop the directions that are no larger than the rounding error in the data:

@@ -3,13 +3,13 @@
     minimise  1/2 x'Qx + q'x + kink * sum|x|   over  -c <= x <= c,  sum(x) = 0
 
 Once each variable's sign is fixed, |x| is linear and this is a box QP on a
-plane. So the method is that of `newton.py`, with the signs chosen afresh at each
-step, and with projections onto the plane's part of the box in place of clipping.
+plane, so the method is like that of `newton.py`, with the signs chosen afresh at
+each step. Clipping would leave the plane, so a step that leaves the box is not
+halved but solved again, with the offenders held at their bounds.
 """
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from itertools import islice
 
@@ -17,8 +17,11 @@ import numpy as np
 
 from tsvr_ref.linalg import Array, Indices, Operator
 from tsvr_ref.qp.interior import interior_points
-from tsvr_ref.qp.newton import PATIENCE, Newton
+from tsvr_ref.qp.newton import Newton
 from tsvr_ref.qp.problem import BoxQP, Iterates
+
+PATIENCE = 15  # Newton steps before a restart from inside the box
+LEAST_DAMPING = 0.01  # of the damping that would keep a step within reach
 
 
 class BalancedQP(BoxQP):
@@ -49,7 +52,7 @@ class BalancedQP(BoxQP):
 class BalancedNewton(Newton):
     """Projected Newton for a `BalancedQP`. A warm start must be feasible."""
 
-    max_iter: int = 200
+    max_iter: int = 100
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
         """Yield Newton's steps, with one restart if they are slow to finish."""
@@ -60,9 +63,15 @@ class BalancedNewton(Newton):
         # Write x as a difference of two parts in [0, c]: then the kink is linear.
         q_split = np.concatenate([q, -q]) + problem.kink
         for parts in interior_points(_Split(problem.Q), q_split, c, problem.curvature):
-            x = parts[: len(q)] - parts[len(q) :]
-            yield x, problem.gradient(x)
-        yield from _steps(problem, x)
+            inside = parts[: len(q)] - parts[len(q) :]
+            yield inside, problem.gradient(inside)
+
+        # Land: round to zero or to a bound what has all but reached it.
+        hair = 1e-9 * min(c, problem.pull / problem.curvature)
+        size = np.abs(inside)
+        x = np.sign(inside) * np.where(size < c - hair, size * (size > hair), c)
+        low, high = np.where(x < 0, -c, 0.0), np.where(x > 0, c, 0.0)
+        yield from _steps(problem, project(x, low, high))
 
     def advice(self) -> str:
         """What to change when this method has not converged."""
@@ -70,47 +79,46 @@ class BalancedNewton(Newton):
 
 
 def _steps(problem: BalancedQP, x: Array) -> Iterates:
-    """Yield x, then each damped, projected Newton step, until one fails to descend."""
+    """Yield x, then each damped Newton step, until one fails to descend."""
     Q, c, h = problem.Q, problem.c, problem.curvature
-    g = problem.gradient(x)
+    g, damping = problem.gradient(x), LEAST_DAMPING
     while True:
         yield x, g
 
         # 1. Choose sides. A variable keeps its sign; one at zero faces downhill.
-        b = sum(problem.interval(x, g)) / 2
-        sign = np.sign(np.where(x == 0, -(g + b), x))
-        low, high = np.where(sign < 0, -c, 0.0), np.where(sign < 0, 0.0, c)
-        slope = g + b + np.where(sign < 0, -problem.kink, problem.kink)
+        least, most = problem.interval(x, g)
+        slope = g + (least + most) / 2
+        negative = np.where(x == 0, slope > 0, x < 0)
+        slope += np.where(negative, -problem.kink, problem.kink)
+        low = -c * negative
+        high = low + c
 
-        # 2. Guess. Hold the variables that a projected gradient step puts at a bound.
-        slope += h * _offset(x - slope / h, low, high)  # a better b
-        reach = problem.reach(x)
-        d = np.minimum(np.maximum(slope / -h, -2 * c), 2 * c)
-        target = np.minimum(np.maximum(x + d, low), high)
-        (free,) = ((target > low) & (target < high)).nonzero()
+        for _ in range(20):
+            # 2. Guess. Hold the variables that a gradient step puts at a bound.
+            mu = max(damping * (least - most) / problem.reach(x), 1e-14 * h)
+            x_new = project(x - slope / (h + mu), low, high)
 
-        # 3. Solve for the free ones, allowing for the moves of the held ones.
-        if len(free) > 1:
-            move = target - x
-            mu = DAMP * h * math.sqrt(move.dot(move) / len(x)) / reach
-            move[free] = 0.0
-            rhs = -(slope + Q @ move)[free]
-            d[free] = _solve_on_plane(Q, free, max(mu, 1e-14 * h), rhs, -(x + move).sum())
+            # 3. Solve for the rest. Hold any that leave the box too, and solve again.
+            while len(free := ((x_new > low) & (x_new < high)).nonzero()[0]):
+                x_new[free] = x[free]
+                rhs = -(slope + Q @ (x_new - x))[free]
+                x_new[free] += _solve_on_plane(Q, free, mu, rhs, -x_new.sum())
+                unclipped, x_new = x_new, np.minimum(np.maximum(x_new, low), high)
+                if (x_new == unclipped).all():
+                    break
 
-        # 4. Backtrack, by Armijo's rule.
-        for _ in range(30):
-            x_new = project(x + d, low, high)
+            # 4. Accept the point by Armijo's rule, or else try a more cautious step.
+            x_new = project(x_new, low, high)
             g_new = problem.gradient(x_new)
             step = x_new - x
             descent = step.dot(slope)
             if descent + step.dot(g_new - g) / 2 <= 1e-4 * descent < 0:
                 break
-            d *= 0.5
+            damping *= 10
         else:
             return
-        x, g = x_new, g_new
+        x, g, damping = x_new, g_new, max(damping / 3, LEAST_DAMPING)
 
-DAMP=1.0
 
 def project(v: Array, low: Array, high: Array) -> Array:
     """The nearest point to v that has low <= x <= high and sum(x) = 0."""
@@ -133,7 +141,7 @@ def _offset(v: Array, low: Array, high: Array) -> float:
     bends = bends[order]
     moving = np.where(order < len(v), 1.0, -1.0).cumsum()[:-1]
     total = top.sum() - (moving * (bends[1:] - bends[:-1])).cumsum()
-    k = min(np.count_nonzero(total > 0), len(total) - 1)
+    k = min(int((total > 0).sum()), len(total) - 1)
     return float(bends[k + 1] + total[k] / max(moving[k], 1.0))
 
 

@@ -10,8 +10,6 @@ import math
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
-
 from tsvr_ref.linalg import Array
 from tsvr_ref.qp.interior import interior_points
 from tsvr_ref.qp.problem import BoxQP, Iterates, Method

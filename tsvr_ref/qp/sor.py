@@ -30,7 +30,7 @@ class SOR(Method):
         The most sweeps.
     """
 
-    omega: float
+    omega: float = 1.0
 
     def __init__(self, omega: float = 1.0, tol: float = 1e-10, max_iter: int = 20_000) -> None:
         super().__init__(tol, max_iter)

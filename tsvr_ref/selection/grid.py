@@ -45,7 +45,9 @@ class Grid:
         self.cheap = [key for key in grid if all(_plain(name) in cheap for name in _names(key))]
         self.dear = [key for key in grid if key not in self.cheap]
         self.path_values: dict[str, Array] = {}
-        for key, column in zip(self.cheap, np.ix_(*(self.values[k] for k in self.cheap)), strict=True):
+        for key, column in zip(
+            self.cheap, np.ix_(*(self.values[k] for k in self.cheap)), strict=True
+        ):
             self.path_values |= {_plain(name): column.astype(float) for name in _names(key)}
 
     def candidate(self, index: Sequence[Any]) -> dict[str, Any]:
@@ -81,13 +83,11 @@ class Grid:
 
 def configure(model: Regressor, params: Mapping[str, Any]) -> Regressor:
     """A checked, unfitted copy of the model. Under Scaled, "c1" means "model__c1"."""
-    own, inner = {}, {}
-    for name, value in params.items():
-        wrapped = isinstance(model, Scaled) and name not in ("range", "clip")
-        (inner if wrapped else own)[name.removeprefix("model__") if wrapped else name] = value
     if isinstance(model, Scaled):
-        own["model"] = configure(model.model, inner)
-    copy = model.clone(**own)
+        own = {name: value for name, value in params.items() if name in ("range", "clip")}
+        inner = {name.removeprefix("model__"): params[name] for name in params if name not in own}
+        params = own | {"model": configure(model.model, inner)}
+    copy = model.clone(**params)
     copy.check_params()
     return copy
 

@@ -1,0 +1,88 @@
+"""The `tsvr-ref` command: its options. The work is in `tsvr_ref.experiments`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from tsvr_ref import __version__
+from tsvr_ref.experiments import DATASETS, DataError
+from tsvr_ref.experiments.holdout import MODELS, holdout
+from tsvr_ref.explain import explain, overview
+from tsvr_ref.qp import ConvergenceError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    parser = argparse.ArgumentParser(
+        prog="tsvr-ref", description="Twin support vector regression, beside its paper."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _fit_options(commands.add_parser("fit", help="fit one model and print its certificate"))
+    _explain_options(commands.add_parser("explain", help="show the code of an equation"))
+
+    options = vars(parser.parse_args(argv))
+    try:
+        return options.pop("run")(**options)
+    except (ValueError, OSError, DataError, ConvergenceError) as error:
+        print(f"tsvr-ref: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("tsvr-ref: interrupted", file=sys.stderr)
+        return 130
+
+
+def _fit_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Fit one model and test it on held-out rows. The inputs of the real sets are scaled to "
+        "[0, 1]. Options left out get values that suit the set, and are printed."
+    )
+    add = parser.add_argument
+    add("dataset", choices=DATASETS, metavar="DATASET", help=", ".join(DATASETS))
+    add("--model", choices=MODELS, default="novel", help="default: novel")
+    shape = parser.add_mutually_exclusive_group().add_argument
+    shape("--width", type=float, help="of the Gaussian kernel exp(-|x - z|^2 / width^2)")
+    shape("--linear", action="store_true", help="use no kernel")
+    add("--c", type=float, help="c1 and c2, in the target's units")
+    add("--epsilon", type=float, help="epsilon1 and epsilon2, in the target's units")
+    for name in ("c1", "c2", "epsilon1", "epsilon2"):
+        add(f"--{name}", type=float, help="for one bound alone")
+    add("--ridge", type=float, help="the weight in M; the paper's is 1")
+    add("--n-centers", type=int, help="use a reduced kernel on this many rows")
+    add("--solver", choices=("newton", "sor"), help="default: newton")
+    _data_options(parser)
+    parser.set_defaults(run=_fit)
+
+
+def _explain_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Show an equation's commented source, and its erratum if it has one."
+    parser.add_argument(
+        "number",
+        nargs="?",
+        metavar="NUMBER",
+        help="1 to 39, or cheb1 to cheb8 for the Chebyshev paper; with none, list them all",
+    )
+    parser.set_defaults(run=_explain)
+
+
+def _data_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data-dir",
+        metavar="DIR",
+        help="the folder of the data files (default: $TSVR_REF_DATA, or else download them)",
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of the noise and folds (default: 0)")
+
+
+def _fit(**options: Any) -> int:
+    scores, certificate = holdout(**options)
+    print(scores, certificate, sep="\n\n")
+    return 0 if certificate.ok else 1
+
+
+def _explain(number: str | None) -> int:
+    print(overview() if number is None else explain(number))
+    return 0

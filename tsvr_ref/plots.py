@@ -1,0 +1,144 @@
+"""Pictures of fitted models, solvers and searches.
+
+Each function draws on the Matplotlib axes `ax`, or on a new one, and returns it.
+Lines differ in dashes and points in shape, so every plot reads without colour.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from tsvr_ref import checks
+from tsvr_ref.estimators import Regressor, Scaled, training_data
+from tsvr_ref.linalg import Array
+
+if TYPE_CHECKING:
+    from tsvr_ref.selection import Search
+
+BLUE, RED = "#0072B2", "#D55E00"
+STYLES = [(BLUE, "-"), (RED, "--"), ("#009E73", "-."), ("#CC79A7", (0, (5, 1, 1, 1, 1, 1)))]
+POINTS: dict[str, Any] = {"linestyle": "none", "marker": ".", "color": "0.35", "label": "data"}
+
+
+def plot_bounds(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) -> Axes:
+    """A twin model's f1, f2 and f over its one-column training data.
+
+    Triangles mark each bound's support vectors: hollow where 0 < multiplier < c,
+    so the constraint is just met, and filled where the multiplier has reached c.
+    """
+    x, targets, grid = _one_column(X, y)
+    f1, f2 = model.predict_bounds(grid)
+    twin = model.model_ if isinstance(model, Scaled) else model
+    if not np.array_equal(targets, twin.y_):
+        raise ValueError("Support vectors are training rows: pass the X and y given to fit.")
+    ax = _axes(ax, "x", "y")
+    ax.plot(grid, f2, color=RED, linestyle="-.", label="up-bound $f_2$")
+    ax.plot(grid, model.predict(grid), color="black", label="regressor $f$")
+    ax.plot(grid, f1, color=BLUE, linestyle="--", label="down-bound $f_1$")
+    ax.plot(x, targets, **POINTS)
+    sides = [(twin.up_, 2, r"\gamma", "^", RED), (twin.down_, 1, r"\alpha", "v", BLUE)]
+    for bound, k, symbol, marker, colour in sides:
+        capped = bound.multipliers == float(twin.params_[f"c{k}"])
+        for rows, face, label in [
+            ((bound.multipliers > 0) & ~capped, "none", f"$0 < {symbol} < c_{k}$"),
+            (capped, colour, f"${symbol} = c_{k}$"),
+        ]:
+            if rows.any():
+                ax.scatter(
+                    x[rows], targets[rows], 60, marker=marker, fc=face, ec=colour, label=label
+                )
+    return _legend_below(ax)
+
+
+def plot_fits(
+    models: Mapping[str, Regressor],
+    X: ArrayLike,
+    y: ArrayLike,
+    truth: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The curves of fitted models, by name, over one-column data and a true function."""
+    x, targets, grid = _one_column(X, y)
+    ax = _axes(ax, "x", "y")
+    ax.plot(x, targets, **POINTS)
+    if truth is not None:
+        ax.plot(grid, truth(grid[:, 0]), color="black", linestyle=":", label="true function")
+    for (name, model), (colour, dashes) in zip(models.items(), cycle(STYLES)):
+        ax.plot(grid, model.predict(grid), color=colour, linestyle=dashes, label=name)
+    return _legend_below(ax)
+
+
+def plot_convergence(runs: Mapping[str, Any], ax: Axes | None = None) -> Axes:
+    """The residual by iteration of solver results or bounds, by name. Zero shows as 1e-16."""
+    ax = _axes(ax, "iteration", "relative residual")
+    for (name, run), (colour, dashes), marker in zip(runs.items(), cycle(STYLES), cycle("os^Dv")):
+        residual = np.maximum(run.history["residual"], 1e-16)
+        marks = {"marker": marker, "markersize": 4, "markevery": max(len(residual) // 20, 1)}
+        ax.semilogy(residual, color=colour, linestyle=dashes, label=name, **marks)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend()
+    return ax
+
+
+def plot_search(search: Search, x: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """A heat map of a search over two of its grid's keys, at the best of all the others."""
+    keys = list(search.grid)
+    if x == y or x not in keys or y not in keys:
+        raise ValueError(f"x and y must be two different keys of the grid: {keys}.")
+    scores = np.moveaxis(search.scores, [keys.index(y), keys.index(x)], [0, 1])
+    scores = scores.reshape(*scores.shape[:2], -1).min(axis=2)
+    ax = _axes(ax, *(" = ".join(key) if isinstance(key, tuple) else key for key in (x, y)))
+    image = ax.imshow(scores, origin="lower", aspect="auto", cmap="cividis")
+    ax.figure.colorbar(image, ax=ax, label="cross-validated RMSE")
+    row, column = np.unravel_index(scores.argmin(), scores.shape)
+    ax.plot(column, row, "*", ms=14, mfc="white", mec="black", label="best")
+    ax.set_xticks(range(scores.shape[1]), map(_tick, search.grid[x]), rotation=60)
+    ax.set_yticks(range(scores.shape[0]), map(_tick, search.grid[y]))
+    ax.legend()
+    return ax
+
+
+def plot_predictions(y: ArrayLike, predicted: ArrayLike, ax: Axes | None = None) -> Axes:
+    """Predicted against true targets. Use held-out rows, or it will flatter."""
+    true, estimate = checks.array("y", y), checks.array("predicted", predicted)
+    ax = _axes(ax, "true y", "predicted y")
+    ax.plot(true, estimate, "o", ms=4, mfc="none", color=BLUE, label="rows")
+    ax.axline((true.mean(), true.mean()), slope=1, color="black", linestyle=":", label="exact")
+    ax.legend()
+    return ax
+
+
+def _axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
+    if ax is None:
+        ax = plt.subplots(figsize=(7, 4.2), layout="constrained")[1]
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    return ax
+
+
+def _legend_below(ax: Axes) -> Axes:
+    """Under the axes, where it hides no data."""
+    wide = ax.bbox.width / ax.figure.dpi > 5
+    style: dict[str, Any] = {"ncols": 4 if wide else 2, "fontsize": "small", "frameon": False}
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), **style)
+    return ax
+
+
+def _one_column(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
+    inputs, targets = training_data(X, y)
+    if inputs.shape[1] != 1:
+        raise ValueError(
+            f"A curve needs one input column, not {inputs.shape[1]}. See plot_predictions."
+        )
+    return inputs[:, 0], targets, np.linspace(inputs.min(), inputs.max(), 400)[:, None]
+
+
+def _tick(value: Any) -> str:
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
