@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from tsvr_ref import __version__
@@ -12,6 +15,7 @@ from tsvr_ref.experiments import DATASETS, DataError
 from tsvr_ref.experiments.holdout import MODELS, holdout
 from tsvr_ref.explain import explain, overview
 from tsvr_ref.qp import ConvergenceError
+from tsvr_ref.selection.search import Progress
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _reproduce_options(commands.add_parser("reproduce", help="make the paper's tables and figures"))
     _fit_options(commands.add_parser("fit", help="fit one model and print its certificate"))
     _explain_options(commands.add_parser("explain", help="show the code of an equation"))
 
@@ -33,6 +38,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("tsvr-ref: interrupted", file=sys.stderr)
         return 130
+
+
+def _reproduce_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Print the paper's tables with its figures beside ours, and save them as Markdown and "
+        "CSV. With no name: Table 1 and Figs. 1 and 2, offline. 'all' adds Tables 2, 3 and 4."
+    )
+    add = parser.add_argument
+    choices = f"{', '.join(DATASETS)}; all, for those seven; chebyshev, for the second paper"
+    add("names", nargs="*", default=["sinc"], metavar="DATASET", help=choices)
+    add("--nested", action="store_true", help="never tune on the test rows; some 5 times slower")
+    add("--out", type=Path, default="results", metavar="DIR", help="default: results")
+    _data_options(parser)
+    parser.set_defaults(run=_reproduce)
 
 
 def _fit_options(parser: argparse.ArgumentParser) -> None:
@@ -75,6 +94,30 @@ def _data_options(parser: argparse.ArgumentParser) -> None:
         help="the folder of the data files (default: $TSVR_REF_DATA, or else download them)",
     )
     parser.add_argument("--seed", type=int, default=0, help="of the noise and folds (default: 0)")
+
+
+def _reproduce(**options: Any) -> int:
+    from tsvr_ref.experiments.reproduce import reproduce, silent  # it loads Matplotlib
+
+    bars = find_spec("tqdm") is not None
+    if not bars and (options["names"] != ["sinc"] or options["nested"]):
+        print("For progress bars: pip install '.[experiments]'", file=sys.stderr)
+    for table in reproduce(**options, meter=_bar if bars else silent):
+        print(table, end="\n\n", flush=True)
+    print(f"Saved in {options['out']}")
+    return 0
+
+
+@contextmanager
+def _bar(step: str) -> Iterator[Progress]:
+    from tqdm import tqdm
+
+    def advance(done: int, total: int) -> None:
+        bar.total = total
+        bar.update(done - bar.n)
+
+    with tqdm(desc=step, total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+        yield advance
 
 
 def _fit(**options: Any) -> int:
