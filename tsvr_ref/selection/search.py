@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tsvr_ref.estimators import SVR, Regressor, Scaled, Twin, training_data
+from tsvr_ref.estimators.features import check_size
 from tsvr_ref.estimators.scaled import rescale
 from tsvr_ref.linalg import Array
 from tsvr_ref.qp import ConvergenceError
 from tsvr_ref.selection.folds import Folds, Split, make_folds
-from tsvr_ref.selection.grid import Grid, Key, configure
+from tsvr_ref.selection.grid import Grid, Key, configure, unwrap
 from tsvr_ref.selection.paths import svr_errors, twin_errors
 
 Progress = Callable[[int, int], object]  # called with the tasks done, and their total
@@ -82,6 +83,9 @@ def grid_search(
     inputs, targets = training_data(X, y)
     splits = make_folds(len(inputs), folds, seed)
     axes = Grid(model, grid, len(splits))
+    for setting in axes.settings():  # the winner will be fitted on every row
+        params = unwrap(configure(model, setting)).get_params(deep=False)
+        check_size(params["kernel"], len(inputs), params.get("n_centers"))
     tasks = [
         (model, setting, axes.path_values, inputs, targets, split)
         for setting, split in itertools.product(axes.settings(), splits)
