@@ -16,16 +16,15 @@ from tsvr_ref import checks
 from tsvr_ref.kernels import guards
 from tsvr_ref.kernels.base import Kernel
 from tsvr_ref.kernels.gaussian import Gaussian
-from tsvr_ref.kernels.recurrence import factors, series
+from tsvr_ref.kernels.recurrence import blocks, factors, series
 from tsvr_ref.linalg import Array
 
 MARGIN = 0.1
-BLOCK_ENTRIES = 2**15  # values finished at a time, so that each pass finds them in the cache
 
 
 @dataclass(frozen=True)
 class Series(Kernel):
-    """The series times a weight. A subclass supplies `coefficient` and `weigh`."""
+    """What the Chebyshev kernels share: an order, and the series up to it."""
 
     order: int = 3
 
@@ -35,29 +34,13 @@ class Series(Kernel):
     def _checked_fields(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def coefficient(self) -> float:
-        """The a of P_1 = a x."""
-        raise NotImplementedError
-
-    def weigh(self, S: Array, A: Array, B: Array, inner: Array) -> Array:
-        """The kernel's values, from the series S and inner = A B'. It may overwrite both."""
-        raise NotImplementedError
-
     @np.errstate(over="ignore", invalid="ignore")  # reported below, in words
-    def matrix(self, A: Array, B: Array) -> Array:
-        """The kernel's values for the rows of A against those of B."""
-        n = len(A)
-        both = guards.in_cube(self, np.concatenate([A, B]))
-        p = factors(np.einsum("ij,ij->i", both, both), self.order, self.coefficient())
-        A, B, p, q = both[:n], both[n:], p[:, :n], p[:, n:]
-
-        K = A @ B.T.copy()  # x'z, until each block is replaced by the kernel's values
-        block = max(BLOCK_ENTRIES // len(B), 16)
-        for start in range(0, n, block):
-            rows = slice(start, start + block)
-            values = self.weigh(series(p[:, rows], q, K[rows]), A[rows], B, K[rows])
-            K[rows] = guards.bounded(self, values, "Use a lower order, or fewer columns")
-        return K
+    def _series(self, A: Array, B: Array, a: float, scale: float = 1.0) -> Array:
+        """scale times S(x, z), for the rows x of A and z of B."""
+        both = np.concatenate([A, B])
+        p = factors(np.einsum("ij,ij->i", both, both), self.order, a)
+        guards.bounded(self, scale * p**2, "Use a lower order, or fewer columns")
+        return series(A, B, scale * p[:, : len(A)], p[:, len(A) :])
 
 
 @dataclass(frozen=True)
@@ -81,15 +64,11 @@ class Chebyshev(Series):
         kind = 1 if self.kind == 1 else 2
         return {"kind": kind, "margin": checks.number("margin", self.margin, least=0)}
 
-    def coefficient(self) -> float:
-        """T_1 = x and U_1 = 2x, so a is the kind."""
-        return self.kind
-
-    def weigh(self, S: Array, A: Array, B: Array, inner: Array) -> Array:
-        """The weights of orthogonality, with 1 - x^2 read as d - x'z."""
-        if self.kind == 1:
-            return _over_root(self, S, inner, A.shape[1], self.margin)
-        return np.multiply(S, _root(inner, A.shape[1], self.margin), out=S)
+    def matrix(self, A: Array, B: Array) -> Array:
+        """The kernel's values for the rows of A against those of B."""
+        A, B = guards.in_cube(self, A), guards.in_cube(self, B)
+        S = self._series(A, B, a=self.kind)  # T_1 = x and U_1 = 2x
+        return _weigh(self, S, A, B, divide=self.kind == 1)
 
 
 @dataclass(frozen=True)
@@ -105,13 +84,14 @@ class ModifiedChebyshev(Series):
     def _checked_fields(self) -> dict[str, Any]:
         return {"width": checks.positive("width", self.width)}
 
-    def coefficient(self) -> float:
-        """The first kind."""
-        return 1.0
-
-    def weigh(self, S: Array, A: Array, B: Array, inner: Array) -> Array:
-        """A Gaussian in place of the root."""
-        return np.multiply(S, Gaussian(self.width).matrix(A, B), out=S)
+    def matrix(self, A: Array, B: Array) -> Array:
+        """The kernel's values for the rows of A against those of B."""
+        A, B = guards.in_cube(self, A), guards.in_cube(self, B)
+        S = self._series(A, B, a=1)
+        size = max(len(A) // 3 + 1, 64)  # in parts, to hold no second matrix of S's size
+        for start in range(0, len(A), size):
+            S[start : start + size] *= Gaussian(self.width).matrix(A[start : start + size], B)
+        return S
 
 
 @dataclass(frozen=True)
@@ -137,26 +117,28 @@ class UnifiedChebyshev(Series):
             "scale": checks.positive("scale", self.scale),
         }
 
-    def coefficient(self) -> float:
-        """The field a."""
-        return self.a
-
-    def weigh(self, S: Array, A: Array, B: Array, inner: Array) -> Array:
-        """The first kind's weight, whatever a is: it keeps the kernel semi-definite."""
-        K = _over_root(self, S, inner, A.shape[1], self.margin)
-        return K if self.scale == 1 else np.multiply(K, self.scale, out=K)
+    def matrix(self, A: Array, B: Array) -> Array:
+        """The kernel's values for the rows of A against those of B."""
+        A, B = guards.in_cube(self, A), guards.in_cube(self, B)
+        # The first kind's weight, whatever a is: it keeps the kernel semi-definite.
+        return _weigh(self, self._series(A, B, self.a, self.scale), A, B, divide=True)
 
 
-def _root(inner: Array, d: int, margin: float) -> Array:
-    """sqrt(d + margin - x'z), in place. Inside the cube x'z <= d, even after rounding."""
-    return np.sqrt(np.subtract(d + margin, inner, out=inner), out=inner)
-
-
-def _over_root(kernel: Kernel, S: Array, inner: Array, d: int, margin: float) -> Array:
-    """S / sqrt(d + margin - x'z), in place."""
-    if d + margin == d and inner.max() >= d:
-        raise ValueError(
-            f"{kernel!r} is infinite where x = z is a corner of the cube, as it is in these "
-            f"rows. Give it a larger margin, such as the default {MARGIN}."
-        )
-    return np.divide(S, _root(inner, d, margin), out=S)
+def _weigh(
+    kernel: Chebyshev | UnifiedChebyshev, S: Array, A: Array, B: Array, divide: bool
+) -> Array:
+    """Divide or multiply S, in place, by sqrt(d + margin - x'z)."""
+    # These are the weights of (7) and (8), with 1 - x^2 read as d - x'z. One more
+    # entry in x and z makes that a single product, which in the cube is never negative.
+    d = A.shape[1]
+    left, right = np.ones((len(A), d + 1)), np.full((d + 1, len(B)), d + kernel.margin)
+    left[:, :d], right[:d] = A, -B.T
+    for rows, work in blocks(S):
+        root = np.sqrt(np.dot(left[rows], right, out=work), out=work)
+        if divide and kernel.margin < guards.ROUNDING and not root.all():
+            raise ValueError(
+                f"{kernel!r} is infinite where x = z is a corner of the cube, as it is in these "
+                f"rows. Give it a larger margin, such as the default {MARGIN}."
+            )
+        (np.divide if divide else np.multiply)(S[rows], root, out=S[rows])
+    return S

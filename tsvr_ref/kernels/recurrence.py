@@ -16,12 +16,17 @@ Either way P_n is given by one number p_n, which depends on x only through x'x.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tsvr_ref import checks
 from tsvr_ref.kernels import guards
 from tsvr_ref.linalg import Array
+
+NARROW = 24  # the most entries of odd orders that it pays to write out
+BLOCK_ENTRIES = 2**15
 
 
 def factors(squares: Array, order: int, a: float) -> Array:
@@ -43,11 +48,31 @@ def polynomials(x: ArrayLike, order: int, a: float = 1.0) -> Array:
     return p
 
 
-def series(p: Array, q: Array, inner: Array) -> Array:
-    """The sum over n of P_n(x)'P_n(z), from the factors p of x and q of z, and x'z."""
-    # An even order adds p_n q_n and an odd one p_n q_n x'z. So two thin matrix
-    # products sum all the orders, however many columns x has.
-    total = p[1::2].T @ q[1::2]
-    total *= inner
-    total += p[::2].T @ q[::2]
-    return total
+def series(A: Array, B: Array, p: Array, q: Array) -> Array:
+    """The sum over n of P_n(x)'P_n(z) for the rows x of A and z of B, with factors p and q."""
+    if len(p) // 2 * A.shape[1] <= NARROW:
+        # Write each row's polynomials side by side, and the sum is one inner product.
+        return np.dot(_side_by_side(A, p).T, _side_by_side(B, q))
+
+    # An even order adds p_n q_n and an odd one p_n q_n x'z. So x'z can be shared,
+    # and the orders cost two thin products, however many columns x has.
+    S = np.dot(A, B.T.copy())  # given A twice, NumPy would take a slower, symmetric route
+    for rows, work in blocks(S):
+        S[rows] *= np.dot(p[1::2, rows].T, q[1::2], out=work)
+        S[rows] += np.dot(p[::2, rows].T, q[::2], out=work)
+    return S
+
+
+def blocks(K: Array) -> Iterator[tuple[slice, Array]]:
+    """K's rows, a few at a time so that they stay in the cache, with work space to match."""
+    # Work space near K's own size would come fresh from the system each time, which is slow.
+    entries = min(max(K.size // 4, BLOCK_ENTRIES // 4), BLOCK_ENTRIES)
+    size = min(max(entries // K.shape[1], 16), len(K))
+    work = np.empty((size, K.shape[1]))
+    for start in range(0, len(K), size):
+        yield slice(start, start + size), work[: len(K) - start]
+
+
+def _side_by_side(X: Array, p: Array) -> Array:
+    """A column for each row x of X: its even orders, then the entries of its odd ones."""
+    return np.concatenate([p[::2], (p[1::2, None] * X.T).reshape(-1, len(X))])
