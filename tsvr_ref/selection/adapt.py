@@ -1,0 +1,177 @@
+"""Choose a unified Chebyshev kernel from the training data, with no QP per candidate.
+
+This algorithm is ours. The Chebyshev paper announces one "based on Riemannian
+manifold", but the pages that we have end before it is given.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tsvr_ref import checks
+from tsvr_ref.estimators import SVR, NovelTSVR, Scaled, Twin, training_data
+from tsvr_ref.estimators.features import centre_rows
+from tsvr_ref.estimators.scaled import rescale
+from tsvr_ref.kernels import Kernel, UnifiedChebyshev
+from tsvr_ref.linalg import Array, centre
+from tsvr_ref.selection.search import Search
+
+ORDERS = range(9)
+COEFFICIENTS = (0.0, 0.5, 1.0, 1.5, 2.0)
+MARGIN = 1.0  # wider than the kernels' default, which leaves a spike at each corner
+SIZES = np.logspace(-1.5, 2.5, 17)  # the mean k(x, x) to try, beside a ridge of 1
+CENTRES = 200  # with more rows than this, a reduced kernel keeps the search fast
+FEWEST_ROWS, MOST_ROWS = 3, 10_000
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Adaptation(Search):
+    """What `adapt_chebyshev` found: a `Search` in which every row is a fold.
+
+    Attributes
+    ----------
+    best_model : the kernel in a scaled NovelTSVR, fitted. It takes raw X.
+    kernel : the best kernel, for inputs scaled to [-1, 1]. See `wrap`.
+    best_params, best_score : its "order" and "a", and its leave-one-out RMSE
+    grid, scores : the values tried, and that RMSE for each (order, a).
+        `plot_search(result, "a", "order")` draws them.
+    fold_scores : the size of each row's error, along a last axis
+    """
+
+    kernel: UnifiedChebyshev
+
+    def wrap(self, model: Twin | SVR) -> Scaled:
+        """An unfitted copy of the model, with the kernel and the scaling it was chosen for."""
+        if not isinstance(model, Twin | SVR):
+            raise ValueError(f"model must be a bare NovelTSVR(), TSVR() or SVR(), not {model!r}.")
+        model = model.clone(kernel=self.kernel)
+        if isinstance(model, Twin) and model.n_centers is None:
+            model.n_centers = self.best_model.model.n_centers
+        return on_cube(model)
+
+    def __repr__(self) -> str:
+        return (
+            f"Adaptation(best_params={self.best_params}, best_score={self.best_score:.6g}; "
+            "for raw X use .best_model or .wrap(model))"
+        )
+
+
+def adapt_chebyshev(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    orders: Iterable[int] = ORDERS,
+    coefficients: Iterable[float] = COEFFICIENTS,
+    margin: float = MARGIN,
+) -> Adaptation:
+    """Find the `UnifiedChebyshev` kernel with the lowest leave-one-out error.
+
+    Parameters
+    ----------
+    X, y : (n, d) and (n,) arrays, with 3 to 10,000 rows
+        X is raw. Each column is scaled to [-1, 1], and the models handed back do the same.
+    orders, coefficients : the values of `order` and `a` to try, in every combination
+    margin : the kernel's margin
+
+    The kernel's `scale` is chosen too, to suit the paper's ridge of 1. Past 200 rows the
+    candidates and the twin models handed back have `n_centers=200`.
+    """
+    inputs, targets = training_data(X, y)
+    _check_rows(len(inputs))
+    grid: dict[Any, list[Any]] = {
+        "order": [UnifiedChebyshev(order).order for order in _listed("orders", orders)],
+        "a": [UnifiedChebyshev(a=a).a for a in _listed("coefficients", coefficients)],
+    }
+    kernels = [UnifiedChebyshev(order, a, margin) for order in grid["order"] for a in grid["a"]]
+    inputs = rescale(inputs, **on_cube(NovelTSVR()).scaling(inputs))
+    best, scale, errors = choose(kernels, inputs, targets)
+    kernel = dataclasses.replace(kernels[best], scale=scale)
+
+    # c and epsilon are in y's units. A small c keeps the model near the fit that was scored.
+    tenth = max(float(targets.std()) / 10, 1 / checks.LARGEST) if np.ptp(targets) else 0.0
+    c = tenth or 1.0
+    n_centers = CENTRES if len(inputs) > CENTRES else None
+    model = on_cube(NovelTSVR(c, c, tenth, tenth, kernel, n_centers=n_centers)).fit(X, targets)
+
+    errors = errors.reshape(len(grid["order"]), len(grid["a"]), -1)
+    scores = _rms(errors, axis=-1)
+    params = {"order": kernel.order, "a": kernel.a}
+    return Adaptation(params, float(scores.flat[best]), model, grid, scores, abs(errors), kernel)
+
+
+class Choice(NamedTuple):
+    """The best of several kernels."""
+
+    position: int
+    scale: float  # what to multiply it by, for a ridge of 1
+    errors: Array  # a row for each kernel: the leave-one-out errors at its own best scale
+
+
+def choose(kernels: Sequence[Kernel], X: Array, y: Array) -> Choice:
+    """Score each kernel at each of the SIZES. Ties go to the first, and to the smallest."""
+    scales, errors, rows = [], [], centre_rows(len(X), CENTRES)
+    for kernel in kernels:
+        K = kernel.matrix(X, X[rows])
+        tried = SIZES / (np.abs(K[rows].diagonal()).mean() or 1.0)
+        residuals = leave_one_out(K, y, tried)
+        best = _first_least(_rms(residuals, axis=0))
+        scales.append(float(tried[best]))
+        errors.append(residuals[:, best])
+    best = _first_least(_rms(np.array(errors), axis=1))
+    return Choice(best, scales[best], np.array(errors))
+
+
+def leave_one_out(K: Array, y: Array, scales: Array) -> Array:
+    """Each row's error in the ridge fit to the other rows, for G = [s K  e] and a ridge of 1.
+
+    The result has a column for each s in `scales`.
+    """
+    # Both bounds start from the ridge fit H y. Had row i been left out of it, its
+    # error would be its residual over 1 - H_ii, so no fit need be repeated:
+    #   error_i = (y - H y)_i / (1 - H_ii).
+    # Centre K's columns, as design.py does, and let Kc'Kc = V diag(mu) V'. Then
+    #   H = Z diag(w) Z' + e e'/n,   with Z = Kc V and w = 1 / (mu + 1/s^2).
+    # Only w depends on s, so one decomposition serves every scale.
+    Kc, yc = centre(K)[0], centre(y[:, None])[0]
+    mu, V = np.linalg.eigh(Kc.T @ Kc)
+    Z, w = Kc @ V, 1 / (mu[:, None] + scales**-2.0)
+    return (yc - Z @ (w * (Z.T @ yc))) / (1 - 1 / len(y) - Z**2 @ w)
+
+
+def on_cube(model: Twin | SVR) -> Scaled:
+    """The model, with its inputs scaled to [-1, 1] and kept there."""
+    return Scaled(model, range=(-1, 1), clip=True)
+
+
+def _rms(errors: Array, axis: int) -> Array:
+    return np.sqrt(np.mean(errors**2, axis=axis))
+
+
+def _first_least(scores: Array) -> int:
+    """Many candidates may give one fit. Rounding must not decide among them."""
+    return int(np.argmax(scores <= scores.min() * (1 + 1e-8)))
+
+
+def _check_rows(rows: int) -> None:
+    if rows < FEWEST_ROWS:
+        raise ValueError(
+            f"adapt_chebyshev leaves out each row in turn, so it needs at least {FEWEST_ROWS} "
+            f"rows, not {rows}."
+        )
+    if rows > MOST_ROWS:
+        raise ValueError(
+            f"adapt_chebyshev is for small samples: at most {MOST_ROWS:,} rows, not {rows:,}. "
+            "Adapt on a random subset, then fit result.wrap(NovelTSVR()) to all the rows."
+        )
+
+
+def _listed(name: str, values: Iterable[Any]) -> list[Any]:
+    listed = [] if isinstance(values, str) or not np.iterable(values) else list(values)
+    if not listed:
+        raise ValueError(f"{name} must be a list of values to try, not {values!r}.")
+    return listed
