@@ -33,6 +33,11 @@ def places() -> list[Place]:
     return sorted(found, key=lambda place: (len(place.key), place.key))
 
 
+def label(key: str) -> str:
+    """An equation's number as prose writes it: "(24)", or "Cheb. (8)"."""
+    return f"Cheb. ({key[4:]})" if key.startswith("cheb") else f"({key})"
+
+
 def overview() -> Table:
     """A line for each equation."""
     rows = [
@@ -49,13 +54,15 @@ def overview() -> Table:
 
 def explain(number: int | str) -> str:
     """An equation's place, commented source and erratum."""
-    key = re.sub(r"^eq|[\s.()]", "", str(number).lower())  # "Eq. (24)" will do
+    # "Eq. (24)" will do, but "2.4" must not be taken for it.
+    spelling = re.fullmatch(r"(?:eq|(cheb))?[. ]*\(?(\d+)\)?", str(number).lower().strip())
+    key = "".join(spelling.groups("")) if spelling else ""
     place = next((place for place in places() if place.key == key), None)
     if place is None:
         raise ValueError(f"There is no equation {number!r}. Choose 1 to 39, or cheb1 to cheb8.")
     parts = [f"{place.tag} is at {place.path}:{place.line}, in {place.function}().", place.source]
     if key in ERRATA:
-        parts.append(textwrap.fill(f"Erratum. {ERRATA[key]}", 88))
+        parts.append(textwrap.fill(f"Erratum. {ERRATA[key]}", 88, break_on_hyphens=False))
     parts.append(f"In a checkout, test it with: pytest --equation {key}")
     return "\n\n".join(parts)
 
