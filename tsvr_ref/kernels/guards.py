@@ -40,8 +40,8 @@ def in_cube(kernel: Kernel, X: Array) -> Array:
     return X if largest <= 1 else np.clip(X, -1, 1)
 
 
-def bounded(kernel: Kernel, K: Array, remedy: str) -> Array:
+def bounded(what: Kernel | str, K: Array, remedy: str) -> Array:
     """K, if its values are small enough for a model to square."""
-    if not -checks.LARGEST <= K.min() <= K.max() <= checks.LARGEST:  # NaN fails too
-        raise ValueError(f"{kernel!r} exceeds {checks.LARGEST:g} on these rows. {remedy}.")
+    if K.size and not -checks.LARGEST <= K.min() <= K.max() <= checks.LARGEST:
+        raise ValueError(f"{what} exceeds {checks.LARGEST:g} on these inputs. {remedy}.")
     return K

@@ -40,12 +40,13 @@ def factors(squares: Array, order: int, a: float) -> Array:
     return p
 
 
+@np.errstate(over="ignore", invalid="ignore")  # reported below, in words
 def polynomials(x: ArrayLike, order: int, a: float = 1.0) -> Array:
     """P_0 to P_order at the numbers x, along a new first axis: T for a = 1, U for a = 2."""
     points = checks.array("x", x)
     p = factors(points**2, guards.order("order", order), checks.number("a", a))
     p[1::2] *= points
-    return p
+    return guards.bounded("A polynomial", p, "Keep x in [-1, 1], or use a lower order")
 
 
 def series(A: Array, B: Array, p: Array, q: Array) -> Array:

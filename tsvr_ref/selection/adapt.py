@@ -19,6 +19,7 @@ from tsvr_ref.estimators.features import centre_rows
 from tsvr_ref.estimators.scaled import rescale
 from tsvr_ref.kernels import Kernel, UnifiedChebyshev
 from tsvr_ref.linalg import Array, centre
+from tsvr_ref.selection.grid import _listed
 from tsvr_ref.selection.search import Search
 
 ORDERS = range(9)
@@ -168,10 +169,3 @@ def _check_rows(rows: int) -> None:
             f"adapt_chebyshev is for small samples: at most {MOST_ROWS:,} rows, not {rows:,}. "
             "Adapt on a random subset, then fit result.wrap(NovelTSVR()) to all the rows."
         )
-
-
-def _listed(name: str, values: Iterable[Any]) -> list[Any]:
-    listed = [] if isinstance(values, str) or not np.iterable(values) else list(values)
-    if not listed:
-        raise ValueError(f"{name} must be a list of values to try, not {values!r}.")
-    return listed

@@ -1,0 +1,194 @@
+"""Every kernel against its formula, on awkward inputs, and inside the models."""
+
+import dataclasses
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, grid_search
+from tsvr_ref.kernels import (
+    Chebyshev,
+    Gaussian,
+    ModifiedChebyshev,
+    Polynomial,
+    Sigmoid,
+    UnifiedChebyshev,
+    Wavelet,
+)
+
+SEMIDEFINITE = [
+    Gaussian(0.7),
+    Polynomial(3, 2),
+    Wavelet(0.6),
+    Chebyshev(4),
+    ModifiedChebyshev(3, 0.8),
+    UnifiedChebyshev(5, 1.6),
+    UnifiedChebyshev(4, -0.7, margin=1, scale=0.3),
+]
+INDEFINITE = [Sigmoid(2, -1), Chebyshev(3, kind=2)]
+KERNELS = SEMIDEFINITE + INDEFINITE
+every_kernel = pytest.mark.parametrize("kernel", KERNELS, ids=repr)
+
+coordinates = st.one_of(st.sampled_from([-1.0, 0.0, 1.0]), st.floats(-1, 1))
+cubes = arrays(float, st.tuples(st.integers(1, 12), st.integers(1, 12)), elements=coordinates)
+
+
+def rows(n, d, seed=0):
+    return np.random.RandomState(seed).uniform(-1, 1, (n, d))
+
+
+def formula(k, A, B):
+    """The four kernels that are not Chebyshev's, as printed."""
+    difference = A[:, None] - B
+    with np.errstate(over="ignore"):
+        if isinstance(k, Gaussian):
+            return np.exp(-np.sum((difference / k.width) ** 2, axis=2))
+        if isinstance(k, Wavelet):
+            u = difference / k.a
+            return np.prod(np.cos(1.75 * u) * np.exp(-(u**2) / 2), axis=2)
+    if isinstance(k, Polynomial):
+        return ((A @ B.T + 1) / k.beta) ** k.degree
+    return np.tanh(k.a * A @ B.T + k.r)
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [Gaussian(0.7), Wavelet(1.3), Sigmoid(0.4, -1), *(Polynomial(n, 2.5) for n in range(1, 9))],
+    ids=repr,
+)
+@pytest.mark.parametrize("d", [1, 4])
+def test_is_its_printed_formula(kernel, d):
+    A, B = 2 * rows(9, d), 2 * rows(5, d, seed=1)
+    assert kernel(A, B) == pytest.approx(formula(kernel, A, B), rel=1e-12, abs=1e-14)
+
+
+def test_agrees_with_scikit_learn_as_the_error_message_promises():
+    pairwise = pytest.importorskip("sklearn.metrics.pairwise")
+    A, B = rows(6, 3), rows(4, 3, seed=1)
+    assert Gaussian(0.3**-0.5)(A, B) == pytest.approx(pairwise.rbf_kernel(A, B, gamma=0.3))
+    assert Sigmoid(a=0.3, r=2)(A, B) == pytest.approx(pairwise.sigmoid_kernel(A, B, 0.3, 2))
+    assert Polynomial(4)(A, B) == pytest.approx(pairwise.polynomial_kernel(A, B, 4, 1, 1))
+
+
+@pytest.mark.parametrize("family", [Gaussian, Wavelet])
+@pytest.mark.parametrize("offset", [0, 1e4, 1e9, -1e15])
+@pytest.mark.parametrize("width", [1e-100, 1e-9, 1e-3, 0.03, 1, 1e9, 1e100])
+def test_far_offsets_and_extreme_widths_lose_no_digits(family, offset, width):
+    # Each row has a neighbour about a width away, however far apart the pairs are.
+    A = offset + np.vstack([rows(6, 2), rows(6, 2) + min(width, 1) * rows(6, 2, seed=1)])
+    K = family(width)(A, A)
+    assert pytest.approx(formula(family(width), A, A), rel=0, abs=1e-11) == K
+
+
+@pytest.mark.parametrize("family", [Gaussian, Wavelet])
+@pytest.mark.parametrize("width", [1e-100, 1])
+def test_the_largest_inputs_are_simply_far_away(family, width):
+    far, near = np.array([[1e100, 0], [-1e100, 1e100]]), np.zeros((3, 2))
+    assert np.array_equal(family(width)(far, far), np.eye(2))
+    assert not family(width)(far, near).any() and not family(width)(near, far).any()
+
+
+def test_a_huge_argument_saturates_the_sigmoid_and_is_refused_by_the_polynomial():
+    X = np.array([[1e100], [-1e100]])
+    assert np.array_equal(Sigmoid(a=1e100)(X, X), [[1, -1], [-1, 1]])
+    for kernel in (Polynomial(1), Polynomial(3), Polynomial(1000, 1e-100)):
+        with pytest.raises(ValueError, match=r"exceeds 1e\+100.*Scaled"):
+            kernel(X, X)
+
+
+@pytest.mark.parametrize("kernel", SEMIDEFINITE, ids=repr)
+@given(X=cubes)
+def test_is_positive_semidefinite(kernel, X):
+    eigenvalues = np.linalg.eigvalsh(kernel(X, X))
+    assert eigenvalues[0] >= -1e-12 * eigenvalues[-1]
+
+
+@every_kernel
+def test_a_value_depends_on_its_two_rows_alone(kernel):
+    A, B = rows(7, 3), rows(5, 3, seed=1)
+    K = kernel(A, B)
+    assert pytest.approx(K) == kernel(B, A).T
+    assert np.block([[kernel([x], [z]) for z in B] for x in A]) == pytest.approx(K)
+
+
+@every_kernel
+def test_takes_any_array_of_numbers_and_changes_none(kernel):
+    X = np.array([[1, 0], [-1, 1], [0, 0]])
+    frozen = X.astype(float)
+    frozen.flags.writeable = False
+    expected = kernel(frozen, frozen)
+    for data in (X, X.tolist(), X.astype("f4"), np.asfortranarray(frozen)):
+        K = kernel(data, data)
+        assert K.dtype == float and np.array_equal(K, expected)
+
+
+@every_kernel
+@pytest.mark.parametrize(
+    ("A", "message"),
+    [
+        ([0.1, 0.2], "2-D"),
+        ([[0.1]], "1 columns"),
+        (np.zeros((0, 2)), "0 sample"),
+        ([[0.1, np.nan]], "missing value"),
+        ([[0.1, np.inf]], "value inf"),
+        ([[0.1, "a"]], "text"),
+    ],
+)
+def test_says_what_is_wrong_with_its_input(kernel, A, message):
+    with pytest.raises(ValueError, match=message):
+        kernel(A, [[0.0, 0.0]])
+
+
+@every_kernel
+def test_is_a_frozen_record_that_checks_every_field(kernel):
+    assert pickle.loads(pickle.dumps(kernel)) == kernel == eval(repr(kernel))
+    assert len({kernel, dataclasses.replace(kernel)}) == 1
+    for name, value in dataclasses.asdict(kernel).items():
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(kernel, name, value)
+        assert repr(dataclasses.replace(kernel, **{name: np.array(value)[()]})) == repr(kernel)
+        for bad in (np.nan, np.inf, None, "1", True, [1], np.ones(2), 1j):
+            with pytest.raises(ValueError, match=f"^{name} must"):
+                dataclasses.replace(kernel, **{name: bad})
+
+
+@pytest.mark.parametrize(
+    ("family", "name", "values"),
+    [
+        (Gaussian, "width", [0, -1, 1e-101]),
+        (Wavelet, "a", [0, -1]),
+        (Polynomial, "degree", [0, 2.5, 1001]),
+        (Polynomial, "beta", [0, -1]),
+        (Chebyshev, "order", [-1, 2.0, 10**9]),
+        (Chebyshev, "kind", [0, 3, 1.5]),
+        (Chebyshev, "margin", [-1e-9]),
+        (ModifiedChebyshev, "width", [0]),
+        (UnifiedChebyshev, "margin", [-1]),
+        (UnifiedChebyshev, "scale", [0, -1]),
+    ],
+)
+def test_refuses_a_field_out_of_range(family, name, values):
+    for value in values:
+        with pytest.raises(ValueError, match=f"^{name} must"):
+            family(**{name: value})
+
+
+@every_kernel
+@pytest.mark.parametrize("model", [NovelTSVR, TSVR, SVR])
+def test_fits_and_is_searched_unless_svr_meets_an_indefinite_matrix(kernel, model):
+    X = 100 + 30 * rows(30, 2)
+    y = (X[:, 0] - X[:, 1]) / 30
+    scaled = Scaled(model(kernel=kernel), range=(-1, 1), clip=True)
+    if model is SVR and kernel in INDEFINITE:
+        with pytest.raises(ValueError, match=r"positive semi-definite.*NovelTSVR"):
+            scaled.fit(X, y)
+        return
+    name, value = next(iter(dataclasses.asdict(kernel).items()))
+    search = grid_search(scaled, {f"kernel__{name}": [value, value + 1]}, X, y, folds=3)
+    assert search.scores[0] != search.scores[1] and search.best_score < y.std()
+    assert search.best_model.certificate().ok
+    assert np.isfinite(search.best_model.predict(10 * X)).all()
