@@ -32,7 +32,7 @@ def test_24_shows_its_place_source_erratum_and_test():
     text = words(explain(24))
     assert text.startswith("Eq. (24) is at tsvr_ref/equations/down_bound.py:")
     assert "def dual(" in text
-    assert "Erratum. As printed: The linear term is `-g1'(H - I) alpha`." in text
+    assert "Erratum. As printed: `-g1'(H - I) alpha` is the linear term." in text
     assert text.endswith("pytest --equation 24")
 
 

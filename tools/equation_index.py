@@ -96,8 +96,8 @@ def index_table(page: str) -> list[list[str]]:
         rows.append(
             [
                 label(key),
-                f"[{heading}](#{anchor(heading)})" if heading else "",
-                f"[`{Path(place.path).stem}.{place.function}`]({place.path})",
+                f"[{_section(page, heading)}](#{anchor(heading)})" if heading else "",
+                f"<sub>[`{Path(place.path).stem}.{place.function}`]({place.path})</sub>",
                 _link(named if named in marked else next(iter(marked), None), tests),
                 ", ".join(f"[{name[:2]}](notebooks/{name})" for name in taught.get(key, [])),
             ]
@@ -108,14 +108,22 @@ def index_table(page: str) -> list[list[str]]:
 def errata_table() -> list[list[str]]:
     """A row for each misprint in `tsvr_ref.errata`."""
     tests = marked_tests()
-    return [["Equation", "As printed", "Corrected", "Test"]] + [
-        [", ".join(map(label, equations)), printed, corrected, _link(test, tests)]
-        for equations, printed, corrected, test in MISPRINTS
-    ]
+    rows = [["Equation", "As printed", "Corrected"]]
+    for equations, printed, corrected, test in MISPRINTS:
+        proof = f"<br>{_link(test, tests)}" if test else ""
+        rows.append([", ".join(map(label, equations)), printed, corrected + proof])
+    return rows
+
+
+def _section(page: str, heading: str) -> str:
+    """The number of the section that holds a heading, or its title if it has none."""
+    end = page.index(f"# {heading}\n") + len(heading) + 2
+    title = re.findall(r"^## (.*)", page[:end], re.MULTILINE)[-1]
+    return re.sub(r"^(\d+)\. .*", r"§\1", title)
 
 
 def _link(name: str | None, tests: dict[str, dict[str, set[str]]]) -> str:
-    return next((f"[`{name}`]({path})" for path in tests if name in tests[path]), "")
+    return next((f"<sub>[`{name}`]({path})</sub>" for path in tests if name in tests[path]), "")
 
 
 def with_table(page: str, name: str, table: list[list[str]]) -> str:

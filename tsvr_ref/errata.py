@@ -17,14 +17,14 @@ class Erratum(NamedTuple):
 MISPRINTS = (
     Erratum(
         ("24", "33"),
-        "The linear term is `-g1'(H - I) alpha`.",
+        "`-g1'(H - I) alpha` is the linear term.",
         "It is `+g1'(H - I) alpha`, as in (4). The printed dual can exceed the primal's minimum, "
         "which no true dual can.",
         "test_printed_sign_of_24_breaks_weak_duality",
     ),
     Erratum(
         ("26", "34"),
-        "The second term is `-g2'M N^-1 G'gamma`.",
+        "`-g2'M N^-1 G'gamma` is the second term.",
         "It is `-g2'G N^-1 G'gamma`. The printed shapes do not fit: g2 has n entries, and M has a "
         "row for each entry of u.",
         "test_printed_26_does_not_multiply",
@@ -81,13 +81,9 @@ MISPRINTS = (
     ),
 )
 
-# What `tsvr-ref explain` says of each equation.
+# The same, by equation.
 ERRATA = {
-    key: " ".join(
-        f"As printed: {erratum.printed} Corrected: {erratum.corrected}"
-        for erratum in MISPRINTS
-        if key in erratum.equations
-    )
+    key: [erratum for erratum in MISPRINTS if key in erratum.equations]
     for misprint in MISPRINTS
     for key in misprint.equations
 }

@@ -61,8 +61,9 @@ def explain(number: int | str) -> str:
     if place is None:
         raise ValueError(f"There is no equation {number!r}. Choose 1 to 39, or cheb1 to cheb8.")
     parts = [f"{place.tag} is at {place.path}:{place.line}, in {place.function}().", place.source]
-    if key in ERRATA:
-        parts.append(textwrap.fill(f"Erratum. {ERRATA[key]}", 88, break_on_hyphens=False))
+    for erratum in ERRATA.get(key, []):
+        lines = ["Erratum.", f"As printed: {erratum.printed}", f"Corrected:  {erratum.corrected}"]
+        parts.append("\n".join(textwrap.fill(s, 88, subsequent_indent=12 * " ") for s in lines))
     parts.append(f"In a checkout, test it with: pytest --equation {key}")
     return "\n\n".join(parts)
 

@@ -47,19 +47,23 @@ def assert_formulas(scene=None, /, exact=False, signs=True, **values):
 
     # If a wrong sign passed too, these values would say nothing about its term.
     for i, chain in enumerate(chains if signs else ()):
-        if set(chain) & set(RELATIONS) == {"="}:
-            for j in (j for j, token in enumerate(chain) if token in ("+", "-")):
-                flipped = ["-"] if chain[j] == "+" else ["+"] * (not _is_unary(chain, j))
-                wrong = [*chain[:j], *flipped, *chain[j + 1 :]]
-                try:
-                    verify([*chains[:i], wrong, *chains[i + 1 :]], values, exact)
-                except FormulaError:
-                    continue
-                raise AssertionError(f"This wrong formula passes too: {' '.join(wrong)}")
+        for wrong in _wrong_signs(chain):
+            try:
+                verify([*chains[:i], wrong, *chains[i + 1 :]], values, exact)
+            except FormulaError:
+                continue
+            raise AssertionError(f"This wrong formula passes too: {' '.join(wrong)}")
 
 
-def _is_unary(chain, j):
-    return j == 0 or chain[j - 1] in {*"=([{,", r"\matrix", r"\row", r"\col"}
+def _wrong_signs(chain):
+    """The statement with one sign changed, for each sign on either side of an equation."""
+    for j, token in enumerate(chain):
+        before = [t for t in chain[:j] if t in RELATIONS][-1:]
+        after = [t for t in chain[j:] if t in RELATIONS][:1]
+        if token in ("+", "-") and "=" in before + after:
+            leads = j == 0 or chain[j - 1] in {*"([{,", *RELATIONS, r"\matrix", r"\row", r"\col"}
+            flipped = ["-"] if token == "+" else [] if leads else ["+"]
+            yield [*chain[:j], *flipped, *chain[j + 1 :]]
 
 
 def problem(kind, ridge=0.7):

@@ -59,7 +59,7 @@ def statements(latex):
     )
     latex = re.sub(r"\\text\{[^}]*\}", ",", latex)
     latex = re.sub(r"\\(begin|end)\{(aligned|gathered)\}|\\\\|&|\.(?!\d)", " ", latex)
-    latex = re.sub(r"\\(left|right|big[lr]|q?quad)(?![a-z])|\\[,;]", " ", latex)
+    latex = re.sub(r"\\(left|right|big[lr]|q?quad)(?![a-z])|\\[,;]|\{\}", " ", latex)
     latex = re.sub(r"\\tfrac(\d)(\d)", r"\\frac{\1}{\2}", latex).replace(r"\tfrac", r"\frac")
     latex = re.sub(
         r"\\frac\{\\partial (.+?)\}\{\\partial (.+?)\}",

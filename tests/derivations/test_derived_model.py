@@ -220,6 +220,10 @@ def fractions(values):
     return _nearest_fraction(values)[()]
 
 
+def in_fractions(function, *first):
+    return lambda *vectors: fractions(function(*first, *(v.astype(float) for v in vectors)))
+
+
 @pytest.mark.equation(12, 13, 23, 24, 26, 27, 28)
 def test_four_points_in_fractions():
     A, Y = np.arange(4.0)[:, None], np.array([0.0, 1, 0, 2])
@@ -233,10 +237,10 @@ def test_four_points_in_fractions():
     arrays |= {"g2": g2, "q2": up.qp.q, "u2": u2, "gamma": gamma, "eta": eta}
     assert_formulas(
         exact=True,
-        P1=lambda *_: fractions(down_bound.primal(design, g1, 1.0, u1, xi)),
-        P2=lambda *_: fractions(up_bound.primal(design, g2, 1.0, u1, u2, eta)),
-        D1=lambda _: fractions(down.value(alpha)),
-        D2=lambda _: fractions(up.value(gamma)),
+        P1=in_fractions(down_bound.primal, design, g1, 1.0),
+        P2=in_fractions(up_bound.primal, design, g2, 1.0, u1),
+        D1=in_fractions(down.value),
+        D2=in_fractions(up.value),
         **{name: fractions(array) for name, array in arrays.items()},
     )
 

@@ -6,8 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from derivations_page import PAGE, blocks
+from derivations_page import PAGE, assert_formulas, blocks
 from latex_numpy import FormulaError, statements, verify
+
+from tsvr_ref.equations.tsvr import KERNEL_RIDGE
+from tsvr_ref.linalg.row_space import BLOCK
+from tsvr_ref.qp import Newton, balanced, newton, screening
 
 TEXT = PAGE.read_text(encoding="utf-8")
 VALUES = {"A": np.array([[1.0, 2], [3, 4]]), "x": np.array([1.0, -1]), "c1": 2.0, "e": np.ones(2)}
@@ -41,6 +45,18 @@ def test_every_named_test_exists_where_its_link_points():
     assert len(links) == len(re.findall(r"`test_\w+`", TEXT)) > 0
     files = {path: sources([PAGE.parent / path]) for path in {path for _, path in links}}
     assert [name for name, path in links if name not in files[path]] == []
+
+
+def test_the_text_quotes_the_code_s_constants():
+    for phrase in [
+        f"After {newton.PATIENCE} steps, or one that fails",
+        f"After {balanced.PATIENCE} steps there is",
+        f"The default tolerance is $`10^{{{np.log10(Newton().tol):g}}}`$",
+        f"a small ridge, here $`10^{{{np.log10(KERNEL_RIDGE):g}}}`$",
+        f"of the rows, {BLOCK} at a time",
+        rf"scaled by $`\sqrt{{{screening.THINNING}}}`$",
+    ]:
+        assert phrase in TEXT
 
 
 def test_every_test_here_is_named_on_the_page():
@@ -82,6 +98,16 @@ def test_true_formulas_pass(latex):
 def test_false_and_unreadable_formulas_fail(latex, error):
     with pytest.raises(error):
         verify(statements(latex), VALUES)
+
+
+@pytest.mark.parametrize(
+    ("latex", "message"), [("1 + 0 = 1", "passes too"), ("1 = 2", "fails by"), ("", "no formula")]
+)
+def test_a_weak_false_or_missing_check_fails(latex, message, monkeypatch):
+    page = [(latex, "test_a_weak_false_or_missing_check_fails")]
+    monkeypatch.setattr("derivations_page.blocks", lambda: page)
+    with pytest.raises(AssertionError, match=message):
+        assert_formulas()
 
 
 def test_exact_means_exact():

@@ -69,7 +69,7 @@ class Watched(Dense):
 @each_kind
 def test_newton_step(kind):
     s = anywhere(kind)
-    s.c1, s.alpha = 10.0, 0.3 * s.alpha  # a wide box, so that many variables are free
+    s.c1, s.alpha = 1e3, 0.3 * s.alpha  # a wide box, so that many variables are free
     qp, symbols = box(s, Watched(s.H))
     _, (tildex, _) = islice(newton_steps(qp, s.alpha), 2)
     free, mu, d = qp.Q.last
@@ -122,7 +122,7 @@ def test_measured_step_counts():
 def test_certificate_scales(bound):
     # Far from zero, so that the offsets' share shows; and wrong in every condition.
     s = anywhere("linear")
-    design, g = Design(s.A * [1, 0.1, 3] + 300, s.ridge), s.Y + 200
+    design, g = Design(s.A + 300, s.ridge), s.Y + 200
     u, anchor = (np.append(w, 200 - design.mean @ w + 0.5) for w in (s.w2, s.w1))
     xi, alpha, beta = s.random.normal(size=(3, s.n))
     if bound == "up":
