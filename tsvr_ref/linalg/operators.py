@@ -24,7 +24,7 @@ class Dense:
     def __init__(self, matrix: Array) -> None:
         self.matrix = matrix
         self.diagonal: Array = matrix.diagonal()
-        self.largest = float(self.diagonal.max())  # no entry of Q is larger
+        self.largest = max(float(self.diagonal.max()), 0.0)  # no entry of Q is larger
 
     def __matmul__(self, x: Array) -> Array:
         return self.matrix.dot(x)

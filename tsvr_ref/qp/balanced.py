@@ -43,9 +43,11 @@ class BalancedQP(BoxQP):
         return -float(rising[x < self.c].min()), -float(falling[x > -self.c].max())
 
     def residual(self, x: Array, g: Array) -> float:
-        """How far that interval is from holding a point, relative to the scale."""
+        """How far that interval is from holding a point, or x from the plane, relatively."""
         least, most = self.interval(x, g)
-        return max(least - most, 0.0) / (self.pull + self.rounding(x))
+        off_plane = abs(float(x.sum())) / (float(np.abs(x).sum()) or 1.0)
+        # Staying on the plane adds rounding error of its own to that of Qx.
+        return max((least - most) / (self.pull + 10 * self.rounding(x)), off_plane)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ class Newton(Method):
 def newton_steps(problem: BoxQP, x: Array) -> Iterates:
     """Yield x, then each damped, projected Newton step, until one fails to descend."""
     Q, c, h = problem.Q, problem.c, problem.curvature
-    g = problem.gradient(x)
+    g, caution = problem.gradient(x), 1.0
     while True:
         yield x, g
 
@@ -66,7 +66,7 @@ def newton_steps(problem: BoxQP, x: Array) -> Iterates:
         if len(free):
             g_free = g[free]
             mu = math.sqrt(g_free.dot(g_free) / len(x)) / problem.reach(x)
-            d[free] = Q.solve(free, max(mu, 1e-14 * h), -g_free)
+            d[free] = Q.solve(free, caution * max(mu, 1e-14 * h), -g_free)
 
         # 3. Backtrack. Clipping bends the step, so halve it until the objective
         #    falls by a fair part of what its slope promises (Armijo's rule). For a
@@ -78,7 +78,7 @@ def newton_steps(problem: BoxQP, x: Array) -> Iterates:
             slope = step.dot(g)
             if (slope + step.dot(g_new)) / 2 <= 1e-4 * slope < 0:
                 break
-            d *= 0.5
+            d, caution = d / 2, caution * 2  # after many halvings, damp the next step more
         else:
             return
-        x, g = x_new, g_new
+        x, g, caution = x_new, g_new, max(caution / 10, 1.0)
