@@ -5,6 +5,7 @@ notebooks/README.md states the conventions that these tests enforce.
 
 import json
 import re
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +84,6 @@ def execute(path, folder, answers=(), last=""):
     """Run a notebook offline in `folder`, with `answers` in place of its stubs."""
     for name in ("nbclient", "ipykernel", "ipywidgets"):
         pytest.importorskip(name, reason=f"needs {name}: install the test extra")
-    import nbclient
     import nbformat
 
     notebook = nbformat.read(path, as_version=4)
@@ -92,7 +92,7 @@ def execute(path, folder, answers=(), last=""):
         cell.source = answer
     new_cell = nbformat.v4.new_code_cell
     notebook.cells = [new_cell(OFFLINE), *notebook.cells, new_cell(last)]
-    nbclient.NotebookClient(notebook, kernel_name="python3", timeout=300).execute(cwd=str(folder))
+    runpy.run_path(str(FOLDER.parent / "tools" / "run_notebooks.py"))["execute"](notebook, folder)
     assert [out.text for out in outputs(notebook) if out.get("name") == "stderr"] == []
     return notebook
 

@@ -14,18 +14,37 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.output_widget import OutputWidget
 from PIL import Image  # comes with Matplotlib
 
 FOLDER = Path(__file__).resolve().parent.parent / "notebooks"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
+class QuietOutput(OutputWidget):
+    """Keeps what a slider draws, and sends nothing back to the kernel.
+
+    nbclient's own class sends on the socket where it is waiting for the cell's reply.
+    Now and then it misses that reply, and waits for ever.
+    """
+
+    def sync_state(self):
+        pass
+
+
+def execute(notebook, folder):
+    """Run every cell, with `folder` as the working directory."""
+    options = {"timeout": 120, "record_timing": False, "coalesce_streams": True}
+    client = NotebookClient(notebook, kernel_name="python3", **options)
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = QuietOutput
+    client.execute(cwd=str(folder))
+
+
 def run(path):
     """Execute one notebook, tidy it, and write it back."""
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
-        options = {"record_timing": False, "coalesce_streams": True}
-        NotebookClient(notebook, kernel_name="python3", **options).execute(cwd=folder)
+        execute(notebook, folder)
 
     notebook.metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
