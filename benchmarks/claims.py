@@ -33,7 +33,7 @@ from tsvr_ref.selection.contenders import TUNED_RIDGE, data_grids, paper_grids
 from tsvr_ref.selection.validation import validate
 from tsvr_ref.table import Table
 
-SEEDS = (0, 1, 2)  # of the folds
+SEEDS = (0, 1)  # of the folds
 NOVEL, CONTROL = "Novel TSVR", "TSVR(ridge=1)"
 LIBSVM, KRR = "scikit-learn SVR", "KernelRidge"
 

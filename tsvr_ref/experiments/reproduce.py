@@ -65,10 +65,10 @@ def reproduce(
             yield save(out / f"table{number}{suffix}", table2.ranks(number, criterion, results))
 
     if "chebyshev" in names:
-        from tsvr_ref.experiments import chebyshev
+        from tsvr_ref.experiments.chebyshev import run  # it imports `save` from here
 
         with meter("chebyshev") as progress:
-            tables = chebyshev.run(out, seed, data_dir, progress)
+            tables = run(out, seed, data_dir, progress)
         yield from tables
 
 

@@ -20,7 +20,7 @@ from tsvr_ref.selection.validation import CRITERIA, TIME, Outcome, validate
 from tsvr_ref.table import Table
 
 # A comparison is some ten thousand fits, so its limits are far below those of one fit.
-FULL_ROWS = 2_000
+FULL_ROWS = 1_000
 MOST_ENTRIES = FULL_ROWS**2  # rows times centres
 
 PROTOCOLS = {
@@ -79,7 +79,7 @@ def compare(
         False is the paper's protocol: several times faster, but it flatters.
     n_centers : int, optional
         Gives the twin models a reduced kernel, and leaves out SVR, which has none.
-        It is needed past 2,000 rows.
+        It is needed past 1,000 rows.
     seed : int
         Shuffles the rows into folds.
     executor : concurrent.futures.Executor, optional
@@ -146,7 +146,7 @@ def _check_size(rows: int, n_centers: int | None) -> None:
         most = MOST_ENTRIES // rows
         reduced = f"Pass n_centers={min(most, 100)} (at most {most:,}) for reduced kernels, or c"
         raise ValueError(
-            f"Comparing on {rows:,} rows by {centres:,} centres could take hours; the limit is "
+            f"Comparing on {rows:,} rows by {centres:,} centres would take too long; the limit is "
             f"{MOST_ENTRIES:,} entries. {reduced if most >= 20 else 'C'}ompare on a sample of "
             f"{FULL_ROWS:,} rows, then fit the winner on them all with n_centers."
         )
