@@ -17,14 +17,21 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from tsvr_ref import checks
-from tsvr_ref.estimators import Regressor, Scaled, training_data
+from tsvr_ref.estimators import Regressor, Scaled, Twin, training_data
 from tsvr_ref.linalg import Array
 
 if TYPE_CHECKING:
     from tsvr_ref.selection import Search
 
 BLUE, RED = "#0072B2", "#D55E00"
-STYLES = [(BLUE, "-"), (RED, "--"), ("#009E73", "-."), ("#CC79A7", (0, (5, 1, 1, 1, 1, 1)))]
+STYLES = [
+    (BLUE, "-"),
+    (RED, "--"),
+    ("#009E73", "-."),
+    ("#CC79A7", (0, (5, 1, 1, 1, 1, 1))),
+    ("#E69F00", (0, (9, 3))),
+    ("#56B4E9", (0, (2, 3))),
+]
 POINTS: dict[str, Any] = {"linestyle": "none", "marker": ".", "color": "0.35", "label": "data"}
 
 
@@ -35,13 +42,18 @@ def plot_bounds(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) 
     so the constraint is just met, and filled where the multiplier has reached c.
     """
     x, targets, grid = _one_column(X, y)
-    f1, f2 = model.predict_bounds(grid)
-    twin = model.model_ if isinstance(model, Scaled) else model
-    if not np.array_equal(targets, twin.y_):
+    predicted = model.predict(grid)
+    twin, inputs = model, x[:, None]
+    while isinstance(twin, Scaled):
+        twin, inputs = twin.model_, twin.scale(inputs)
+    if not isinstance(twin, Twin):
+        raise ValueError(f"{type(twin).__name__} has no bounds to draw. See plot_fits.")
+    if not (np.array_equal(inputs, twin.X_) and np.array_equal(targets, twin.y_)):
         raise ValueError("Support vectors are training rows: pass the X and y given to fit.")
+    f1, f2 = model.predict_bounds(grid)
     ax = _axes(ax, "x", "y")
     ax.plot(grid, f2, color=RED, linestyle="-.", label="up-bound $f_2$")
-    ax.plot(grid, model.predict(grid), color="black", label="regressor $f$")
+    ax.plot(grid, predicted, color="black", label="regressor $f$")
     ax.plot(grid, f1, color=BLUE, linestyle="--", label="down-bound $f_1$")
     ax.plot(x, targets, **POINTS)
     sides = [(twin.up_, 2, r"\gamma", "^", RED), (twin.down_, 1, r"\alpha", "v", BLUE)]
@@ -52,9 +64,8 @@ def plot_bounds(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) 
             (capped, colour, f"${symbol} = c_{k}$"),
         ]:
             if rows.any():
-                ax.scatter(
-                    x[rows], targets[rows], 60, marker=marker, fc=face, ec=colour, label=label
-                )
+                style: dict[str, Any] = {"marker": marker, "fc": face, "ec": colour, "zorder": 3}
+                ax.scatter(x[rows], targets[rows], 60, label=label, **style)
     return _legend_below(ax)
 
 
@@ -79,7 +90,7 @@ def plot_fits(
 def plot_convergence(runs: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     """The residual by iteration of solver results or bounds, by name. Zero shows as 1e-16."""
     ax = _axes(ax, "iteration", "relative residual")
-    for (name, run), (colour, dashes), marker in zip(runs.items(), cycle(STYLES), cycle("os^Dv")):
+    for (name, run), (colour, dashes), marker in zip(runs.items(), cycle(STYLES), cycle("os^DvP")):
         residual = np.maximum(run.history["residual"], 1e-16)
         marks = {"marker": marker, "markersize": 4, "markevery": max(len(residual) // 20, 1)}
         ax.semilogy(residual, color=colour, linestyle=dashes, label=name, **marks)
@@ -102,13 +113,18 @@ def plot_search(search: Search, x: Any, y: Any, ax: Axes | None = None) -> Axes:
     ax.plot(column, row, "*", ms=14, mfc="white", mec="black", label="best")
     ax.set_xticks(range(scores.shape[1]), map(_tick, search.grid[x]), rotation=60)
     ax.set_yticks(range(scores.shape[0]), map(_tick, search.grid[y]))
-    ax.legend()
+    # Under the colour bar, where its star cannot be taken for a second best cell.
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 0), frameon=False)
     return ax
 
 
 def plot_predictions(y: ArrayLike, predicted: ArrayLike, ax: Axes | None = None) -> Axes:
     """Predicted against true targets. Use held-out rows, or it will flatter."""
     true, estimate = checks.array("y", y), checks.array("predicted", predicted)
+    if true.ndim != 1 or true.shape != estimate.shape or not true.size:
+        raise ValueError(
+            f"y and predicted must be 1-D and equally long, not {true.shape} and {estimate.shape}."
+        )
     ax = _axes(ax, "true y", "predicted y")
     ax.plot(true, estimate, "o", ms=4, mfc="none", color=BLUE, label="rows")
     ax.axline((true.mean(), true.mean()), slope=1, color="black", linestyle=":", label="exact")
@@ -127,7 +143,8 @@ def _legend_below(ax: Axes) -> Axes:
     """Under the axes, where it hides no data."""
     wide = ax.bbox.width / ax.figure.dpi > 5
     style: dict[str, Any] = {"ncols": 4 if wide else 2, "fontsize": "small", "frameon": False}
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), **style)
+    # The padding is in font sizes, so it clears the axis label at any height of axes.
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4, **style)
     return ax
 
 
