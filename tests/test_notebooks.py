@@ -150,6 +150,18 @@ def test_shows_each_equation_that_it_declares(path):
         assert f"({number.removeprefix('cheb')})" in displayed
 
 
+def test_the_first_five_cover_every_equation_of_the_paper():
+    declared = [read(path)["metadata"]["tsvr_ref"]["equations"] for path in NOTEBOOKS[:5]]
+    assert {number for numbers in declared for number in numbers} == set(map(str, range(1, 40)))
+
+
+@each_notebook
+def test_is_listed_and_links_only_to_files_that_exist(path):
+    assert f"({path.name})" in (FOLDER / "README.md").read_text(encoding="utf-8")
+    for target in re.findall(r"\]\(([\w./-]+\.(?:ipynb|md|py))[#)]", prose(read(path))):
+        assert (FOLDER / target).exists()
+
+
 def test_confirm_prints_a_true_claim_and_refuses_a_false_one(capsys):
     confirm("zero", [1e-12, 0.0], 0)
     assert capsys.readouterr().out == "confirmed: zero  (largest difference 1e-12)\n"
