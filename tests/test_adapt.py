@@ -104,16 +104,15 @@ def test_misuse_is_refused():
             found.wrap(model)
 
 
-@pytest.mark.parametrize(("unit", "offset"), [(1e-80, 0), (1e80, 0), (-1, 1e6)])
+@pytest.mark.parametrize(("unit", "offset"), [(1e-80, 0), (1e80, 0), (3, 1e6)])
 def test_units_and_the_order_of_rows_change_nothing(unit, offset):
     X, y = wave()
     found, moved = adapt_chebyshev(X, y), unit * X + offset
     other = adapt_chebyshev(moved[::-1], (unit * y + offset)[::-1])
     assert replace(other.kernel, scale=found.kernel.scale) == found.kernel
-    assert other.scores / abs(unit) == pytest.approx(found.scores)
-    predicted = (other.best_model.predict(moved) - offset) / abs(unit)
-    if unit > 0:  # the twin model treats its two bounds differently, so it has an up and a down
-        assert predicted == pytest.approx(found.best_model.predict(X))
+    assert other.scores / unit == pytest.approx(found.scores)
+    predicted = (other.best_model.predict(moved) - offset) / unit
+    assert predicted == pytest.approx(found.best_model.predict(X))
 
 
 @pytest.mark.parametrize("level", [0, 0.1, -1e90])

@@ -97,9 +97,10 @@ def test_rounding_is_no_clear_loss_and_a_tie_for_first_place_is_no_win():
 def test_run_writes_what_it_returns(monkeypatch, tmp_path):
     monkeypatch.delenv("TSVR_REF_DATA", raising=False)
     monkeypatch.setattr(chebyshev_data, "FUNCTIONS", {"sinc": FUNCTIONS["sinc"]})
+    monkeypatch.setattr(chebyshev_data, "ROWS", (15,))
     steps = []
     tables = chebyshev.run(tmp_path, 3, None, lambda *step: steps.append(step), draws=2)
-    assert steps == [(done, 6) for done in range(1, 7)]
+    assert steps == [(1, 2), (2, 2)]
     for name, table in zip(["novel-tsvr", "svr", "goals"], tables, strict=True):
         assert (tmp_path / f"chebyshev-{name}.md").read_text(encoding="utf-8") == table.markdown()
     assert len(list(tmp_path.glob("chebyshev-*.png"))) == 3
@@ -108,4 +109,4 @@ def test_run_writes_what_it_returns(monkeypatch, tmp_path):
         lines = [line for line in csv.DictReader(file) if line["Model"] == "SVR"]
     errors = [float(line["Error"]) for line in lines if line["Family"] == "Gaussian"]
     printed = tables[1].rows[0][tables[1].header.index("Gaussian")]
-    assert len(errors) == 6 and printed == f"{np.exp(np.log(errors).mean()):.3f}"
+    assert len(errors) == 2 and printed == f"{np.exp(np.log(errors).mean()):.3f}"

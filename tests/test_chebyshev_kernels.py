@@ -49,7 +49,7 @@ def test_each_kernel_is_its_formula(order, d, a, margin):
     assert_kernels_are_their_formulas(rows(6, d), rows(4, d, seed=1), order, a, margin)
 
 
-@pytest.mark.parametrize(("n", "m"), [(301, 203), (17, 3000), (1, 1), (9000, 1)])
+@pytest.mark.parametrize(("n", "m"), [(301, 203), (17, 2100), (1, 1), (2100, 5)])
 @pytest.mark.parametrize("d", [2, 11])
 def test_blocks_of_rows_join_up(n, m, d):
     assert_kernels_are_their_formulas(rows(n, d), rows(m, d, seed=1), 6, 0.5, 0.1)

@@ -134,7 +134,7 @@ def _weigh(
     left, right = np.ones((len(A), d + 1)), np.full((d + 1, len(B)), d + kernel.margin)
     left[:, :d], right[:d] = A, -B.T
     for rows, work in blocks(S):
-        root = np.sqrt(np.dot(left[rows], right, out=work), out=work)
+        root = np.sqrt(np.matmul(left[rows], right, out=work), out=work)
         if divide and kernel.margin < guards.ROUNDING and not root.all():
             raise ValueError(
                 f"{kernel!r} is infinite where x = z is a corner of the cube, as it is in these "

@@ -53,14 +53,15 @@ def series(A: Array, B: Array, p: Array, q: Array) -> Array:
     """The sum over n of P_n(x)'P_n(z) for the rows x of A and z of B, with factors p and q."""
     if len(p) // 2 * A.shape[1] <= NARROW:
         # Write each row's polynomials side by side, and the sum is one inner product.
-        return np.dot(_side_by_side(A, p).T, _side_by_side(B, q))
+        return _side_by_side(A, p).T @ _side_by_side(B, q)
 
     # An even order adds p_n q_n and an odd one p_n q_n x'z. So x'z can be shared,
     # and the orders cost two thin products, however many columns x has.
-    S = np.dot(A, B.T.copy())  # given A twice, NumPy would take a slower, symmetric route
+    S, columns = np.empty((len(A), len(B))), B.T.copy()
     for rows, work in blocks(S):
-        S[rows] *= np.dot(p[1::2, rows].T, q[1::2], out=work)
-        S[rows] += np.dot(p[::2, rows].T, q[::2], out=work)
+        part = np.matmul(A[rows], columns, out=S[rows])
+        part *= np.matmul(p[1::2, rows].T, q[1::2], out=work)
+        part += np.matmul(p[::2, rows].T, q[::2], out=work)
     return S
 
 

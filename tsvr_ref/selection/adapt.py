@@ -26,7 +26,7 @@ ORDERS = range(9)
 COEFFICIENTS = (0.0, 0.5, 1.0, 1.5, 2.0)
 MARGIN = 1.0  # wider than the kernels' default, which leaves a spike at each corner
 SIZES = np.logspace(-1.5, 2.5, 17)  # the mean k(x, x) to try, beside a ridge of 1
-CENTRES = 200  # with more rows than this, a reduced kernel keeps the search fast
+CENTRES = 100  # with more rows than this, a reduced kernel keeps the search fast
 FEWEST_ROWS, MOST_ROWS = 3, 10_000
 
 
@@ -79,8 +79,8 @@ def adapt_chebyshev(
     orders, coefficients : the values of `order` and `a` to try, in every combination
     margin : the kernel's margin
 
-    The kernel's `scale` is chosen too, to suit the paper's ridge of 1. Past 200 rows the
-    candidates and the twin models handed back have `n_centers=200`.
+    The kernel's `scale` is chosen too, to suit the paper's ridge of 1. Past 100 rows the
+    candidates and the twin models handed back have `n_centers=100`.
     """
     inputs, targets = training_data(X, y)
     _check_rows(len(inputs))
