@@ -73,11 +73,11 @@ def test_newton_step(kind):
     qp, symbols = box(s, Watched(s.H))
     _, (tildex, _) = islice(newton_steps(qp, s.alpha), 2)
     free, mu, d = qp.Q.last
-    target = s.alpha - symbols["g"] / symbols["sigma"]
+    target = s.alpha - symbols["g"] / (5 * symbols["sigma"])
     assert 1 < len(free) < s.n
     assert list(free) == [i for i in range(s.n) if 0 < target[i] < s.c1]
     part = {"gF": symbols["g"][free], "QFF": s.H[free][:, free], "dF": d}
-    assert_formulas(**symbols, **part, mu=mu, rho=qp.reach(s.alpha), tildex=tildex)
+    assert_formulas(**symbols, **part, mu=mu, kappa=1.0, rho=qp.reach(s.alpha), tildex=tildex)
 
 
 def test_newton_squares_the_error():

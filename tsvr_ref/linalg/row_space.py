@@ -19,7 +19,7 @@ def row_space(A: Array, ridge: float) -> Array | None:
 
     Leaving out E moves the fitted values by about |E|^2 / ridge, and the
     optimality conditions by |E| / |A|. Both are held far below the certificate's
-    tolerance. E is measured, so nothing is assumed about A.
+    tolerance. E's size is estimated from A itself, so A need not be semi-definite.
     """
     n, p = A.shape
     if ridge == 0 or p < 8 * BLOCK:

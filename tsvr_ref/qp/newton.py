@@ -50,13 +50,15 @@ class Newton(Method):
 def newton_steps(problem: BoxQP, x: Array) -> Iterates:
     """Yield x, then each damped, projected Newton step, until one fails to descend."""
     Q, c, h = problem.Q, problem.c, problem.curvature
-    g, caution = problem.gradient(x), 1.0
+    g = problem.gradient(x)
+    caution = 1.0  # grows after a step that was too long, and shortens the next ones
     while True:
         yield x, g
 
         # 1. Guess. A variable whose gradient step would leave the box is held: it
-        #    just takes that step, toward its bound. The others are free.
-        d = g / -h
+        #    just takes that step, toward its bound. The others are free. Alone, a
+        #    variable could go g / h; as many move at once, each goes a fifth of that.
+        d = g / (-5 * h * caution)
         target = x + d
         (free,) = ((target > 0) & (target < c)).nonzero()
 
@@ -78,7 +80,7 @@ def newton_steps(problem: BoxQP, x: Array) -> Iterates:
             slope = step.dot(g)
             if (slope + step.dot(g_new)) / 2 <= 1e-4 * slope < 0:
                 break
-            d, caution = d / 2, caution * 2  # after many halvings, damp the next step more
+            d, caution = d / 2, caution * 2
         else:
             return
-        x, g, caution = x_new, g_new, max(caution / 10, 1.0)
+        x, g, caution = x_new, g_new, max(caution / 2, 1.0)
