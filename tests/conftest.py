@@ -7,7 +7,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import matplotlib
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 matplotlib.use("Agg")
 
@@ -15,6 +15,7 @@ matplotlib.use("Agg")
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **common)
 settings.register_profile("thorough", max_examples=1000, derandomize=True, **common)
+settings.register_profile("mutation", settings.get_profile("quick"), phases=[Phase.generate])
 settings.load_profile("quick")
 
 
