@@ -19,7 +19,7 @@ from tsvr_ref.estimators.features import centre_rows
 from tsvr_ref.estimators.scaled import rescale
 from tsvr_ref.kernels import Kernel, UnifiedChebyshev
 from tsvr_ref.linalg import Array, centre
-from tsvr_ref.selection.grid import _listed
+from tsvr_ref.selection.grid import listed_values
 from tsvr_ref.selection.search import Search
 
 ORDERS = range(9)
@@ -85,8 +85,8 @@ def adapt_chebyshev(
     inputs, targets = training_data(X, y)
     _check_rows(len(inputs))
     grid: dict[Any, list[Any]] = {
-        "order": [UnifiedChebyshev(order).order for order in _listed("orders", orders)],
-        "a": [UnifiedChebyshev(a=a).a for a in _listed("coefficients", coefficients)],
+        "order": [UnifiedChebyshev(order).order for order in listed_values("orders", orders)],
+        "a": [UnifiedChebyshev(a=a).a for a in listed_values("coefficients", coefficients)],
     }
     kernels = [UnifiedChebyshev(order, a, margin) for order in grid["order"] for a in grid["a"]]
     inputs = rescale(inputs, **on_cube(NovelTSVR()).scaling(inputs))

@@ -29,7 +29,7 @@ class Grid:
             raise ValueError(f"The model must be NovelTSVR(), TSVR() or SVR(), not {core!r}.")
         if not isinstance(grid, Mapping):
             raise ValueError(f"The grid must be a dict such as {{'c1': [1, 2]}}, not {grid!r}.")
-        self.values = {key: _listed(key, values) for key, values in grid.items()}
+        self.values = {key: listed_values(key, values) for key, values in grid.items()}
         self.shape = (*map(len, self.values.values()), folds)
         if math.prod(self.shape) > MOST_SCORES:
             raise ValueError(
@@ -105,7 +105,7 @@ def _plain(name: str) -> str:
     return name.replace("model__", "")
 
 
-def _listed(key: Key, values: Iterable[Any]) -> list[Any]:
+def listed_values(key: Key, values: Iterable[Any]) -> list[Any]:
     listed = [] if isinstance(values, str) or not np.iterable(values) else list(values)
     if not listed:
         raise ValueError(f"The grid must give {key!r} a list of values, not {values!r}.")
