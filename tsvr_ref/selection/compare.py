@@ -27,7 +27,7 @@ PROTOCOLS = {
     True: "Nested: each fold chose its parameters without its test rows. Those shown were "
     "chosen on all the rows.",
     False: "The paper's protocol: the parameters were chosen on these same folds, so the errors "
-    "are too low, most of all for the largest grid.",
+    "tend to be too low.",
 }
 
 

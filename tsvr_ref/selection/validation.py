@@ -1,7 +1,7 @@
 """Two ways to report a tuned model's error: the paper's, and nested cross-validation.
 
 The paper appears to choose parameters on the folds that it reports. The least of
-many noisy scores is too low, and the more so the larger the grid. Nesting makes
+many noisy scores is too low, and a larger grid has more to pick from. Nesting makes
 a fresh choice inside each fold's training rows, so no test row has a say in it.
 """
 
