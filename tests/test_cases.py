@@ -25,6 +25,7 @@ CASES = {
     "repeated rows, TSVR": (TSVR(), pairs, [0, 2, 1, 3], [1, 1, 2, 2]),
     "repeated rows": (NovelTSVR(), pairs, [0, 2, 1, 3], [1.1875, 1.1875, 1.8125, 1.8125]),
     "repeated columns": (TSVR(), np.hstack([x, x]), 2 * x[:, 0] + 1, [1, 3, 5, 7]),
+    "a column of zeros": (TSVR(), np.c_[x, 0 * x], y, P),
     "a column of rounding noise": (TSVR(), np.c_[x, [0.3, 0.1 + 0.2, 0.3, 0.3]], y, P),
     "constant input, TSVR": (TSVR(), [[5]] * 3, [0, 1, 5], [11 / 6] * 3),
     "constant input": (NovelTSVR(), [[5]] * 3, [0, 1, 5], [11 / 6] * 3),

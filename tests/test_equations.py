@@ -169,3 +169,12 @@ def test_a_new_point_is_compared_with_the_training_rows():
 def test_slack_is_the_overshoot_of_capped_points_only():
     r, alpha = np.array([-0.5, -0.5, 0.5, -3.0]), np.array([2.0, 1.0, 2.0, 2.0])
     assert down_bound.slack(r, 2.0, alpha).tolist() == [0.5, 0, 0, 3]
+
+
+@pytest.mark.equation(24)
+def test_an_offset_in_the_targets_costs_the_dual_no_digits():
+    design, y = Design(np.arange(8.0)[:, None] ** [1, 2]), np.array([0.0, 1, 0, 2, 5, 3, 1, 4])
+    near, far = (down_bound.dual(design, y + offset, 1.0) for offset in (0, 2.0**40))
+    assert design.ridge == 1  # the paper's, by default
+    assert far.qp.q == pytest.approx(near.qp.q, abs=1e-12)
+    assert far.constant == pytest.approx(near.constant, abs=1e-12)
