@@ -36,7 +36,7 @@ SEARCHES = {
     "tied across kinds": (NovelTSVR(), {("c1", "ridge"): [0.1, 2], "solver": ["sor", "newton"]}),
     "svr": (
         Scaled(SVR()),
-        {"c": C[:2] + [9], "kernel": [None, Gaussian()], "epsilon": [0.3, 0, 5]},
+        {"c": [*C[:2], 9], "kernel": [None, Gaussian()], "epsilon": [0.3, 0, 5]},
     ),
     "empty": (SVR(), {}),
 }

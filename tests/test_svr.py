@@ -12,7 +12,8 @@ from tsvr_ref import SVR, Scaled
 from tsvr_ref.equations import svr
 from tsvr_ref.experiments import BENCHMARKS, load
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.qp.balanced import project
+from tsvr_ref.qp import ConvergenceError, balanced
+from tsvr_ref.qp.balanced import BalancedNewton, BalancedQP, project
 
 both_kernels = pytest.mark.parametrize("kernel", [None, Gaussian(2.0)], ids=str)
 
@@ -103,6 +104,43 @@ def test_a_moved_intercept_fails():
     model.u_[-1] += 1e-5
     assert "tube" in model.certificate().svr.failed
     assert "FAILS" in str(model.certificate())
+
+
+def dual_qp(kernel, c, seed=0):
+    problem = ordinary(seed, n=60)
+    gram = SVR(kernel=kernel).design(problem.X)
+    return BalancedQP(gram.K, problem.y.mean() - problem.y, c, 0.1)
+
+
+def test_newtons_steps_descend_and_seldom_need_the_restart():
+    steps = []
+    for case in itertools.product([None, Gaussian(2.0)], [0.01, 0.3, 3.0], range(4)):
+        qp, path = dual_qp(*case), []
+        result = BalancedNewton().solve(qp, callback=path.append)
+        objectives = [-dual_objective(qp.Q.toarray(), -qp.q, 0.1, beta) for beta in path]
+        assert result.converged
+        assert result.history["objective"] == pytest.approx(objectives)
+        assert (np.diff(objectives[: balanced.PATIENCE + 1]) < 1e-13).all()
+        steps.append(result.iterations)
+    assert np.percentile(steps, 80) < balanced.PATIENCE
+
+
+@both_kernels
+@pytest.mark.parametrize("c", [0.01, 0.3, 30.0])
+def test_the_restart_alone_finds_the_optimum(kernel, c, monkeypatch):
+    qp, path = dual_qp(kernel, c), []
+    optimum = BalancedNewton().require(qp).x
+    monkeypatch.setattr(balanced, "PATIENCE", 0)
+    assert BalancedNewton().require(qp, None).iterations <= 20
+    BalancedNewton().solve(qp, callback=path.append)
+    assert path[-2] == pytest.approx(optimum, abs=1e-6 * c)  # before the landing
+    assert path[-1] == pytest.approx(optimum, abs=1e-8 * c)
+    assert np.array_equal(np.isin(path[-1], [-c, 0, c]), np.isin(optimum, [-c, 0, c]))
+
+
+def test_a_problem_beyond_float64_says_what_to_change():
+    with pytest.raises(ConvergenceError, match=r"Scale the inputs \(see Scaled\), or lower c"):
+        SVR().fit(ordinary().X * 1e12, ordinary().y)
 
 
 def test_a_warm_start_is_used():

@@ -69,13 +69,16 @@ def dual(design: Design, g1: Array, c1: float) -> Dual:
     #   1/2 g1'q - (1/2 alpha'H alpha + q'alpha):
     # a constant, less the objective of a box QP.
     q = design.ridge_residual(g1)
-    constant = (g1 - g1[0]).dot(q) / 2  # e'q = 0, so g1's offset can be dropped
+    # H e = e gives e'q = 0. So subtracting g1[0] from g1 changes nothing, but saves
+    # digits when the targets are far from zero.
+    constant = (g1 - g1[0]).dot(q) / 2
     return Dual(BoxQP(design.H, q, c1), float(constant))
 
 
 def slack(r: Array, c1: float, alpha: Array) -> Array:
     """xi, from the multipliers."""
     # By (17) and (20), xi is zero unless alpha = c1. There (19) makes it -r.
+    # The maximum only guards against rounding.
     return np.where(alpha == c1, np.maximum(-r, 0.0), 0.0)
 
 

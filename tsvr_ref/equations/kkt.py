@@ -2,7 +2,7 @@
 
 The problems are convex, so a point that meets (15)-(20) is a global minimum.
 When u1 comes from (23) and beta = c1 - alpha, (15)-(17) hold for *any* alpha.
-It is (18)-(20) that show the solver to have found the right one.
+It is (18)-(20), with alpha >= 0, that show the solver to have found the right one.
 
 Each residual is divided by the size of the terms that went into it, so it has no
 units: 1e-16 is rounding, and 1 is plainly wrong. `_sizes` defines those scales.

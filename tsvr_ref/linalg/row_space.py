@@ -31,7 +31,7 @@ def row_space(A: Array, ridge: float) -> Array | None:
 
     negligible = min(1e-6 * np.sqrt(ridge), 1e-10 * float(np.linalg.norm(A)))
     random = np.random.default_rng(0)
-    basis = np.empty((p // 3, p))  # a wider one would save nothing
+    basis = np.empty((p // 2, p))  # a wider one would save nothing
     previous = np.inf
     for r in range(0, len(basis) - BLOCK + 1, BLOCK):
         # Random mixtures of the rows, less what the basis holds already. Their

@@ -48,22 +48,26 @@ def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] |
         return None
     N = A.T @ A
     N.flat[:: p + 1] += ridge
+    diagonal = N.diagonal().copy()
     try:
         with np.errstate(all="ignore"):
             W = _inverse_cholesky(N)
             # The trace of N^-1, in units where N has a unit diagonal, bounds how
             # much rounding errors grow. It ignores the columns' units, as they do.
             inverse_diagonal = np.einsum("ij,ij->i", W, W)
-            growth = N.diagonal() @ inverse_diagonal
+            growth = diagonal @ inverse_diagonal
             blur = n * (EPS * offset) ** 2 @ inverse_diagonal  # of columns far from zero
         if not (growth < (1e14 if ridge else 1e8) and blur < 1e-4):
             return None
-        Z = _times_triangle(A, W)
+        Z = _times_triangle(A, W, out=np.empty((n, p), order="F"))
         if growth > 1e8:
             # W'NW should be I, and is only near it. So it is well conditioned,
             # and factoring it in turn removes the error (Cholesky QR, twice).
-            again = _inverse_cholesky(Z.T @ Z + ridge * (W.T @ W))
-            Z, W = _times_triangle(Z, again), _times_triangle(W, again)
+            again = W.T @ W
+            again *= ridge
+            again += Z.T @ Z
+            _inverse_cholesky(again)
+            Z, W = _times_triangle(Z, again, out=Z), _times_triangle(W, again, out=W)
     except np.linalg.LinAlgError:
         return None
     return Z, W
@@ -86,26 +90,26 @@ def _by_svd(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
 
 
 def _inverse_cholesky(N: Array) -> Array:
-    """The upper triangle W with W'NW = I.
+    """Overwrite N with the upper triangle W for which W'NW = I.
 
     NumPy cannot invert a triangle as such. Halving N until the pieces are small
     leaves nearly all the work to matrix products, which are several times faster.
     """
     if len(N) <= 32:
-        return np.linalg.inv(np.linalg.cholesky(N).T)
+        N[:] = np.linalg.inv(np.linalg.cholesky(N).T)
+        return N
     h = len(N) // 2
-    W = np.zeros_like(N)
-    W[:h, :h] = first = _inverse_cholesky(N[:h, :h])
+    first = _inverse_cholesky(N[:h, :h])
     coupling = first.T @ N[:h, h:]
-    W[h:, h:] = second = _inverse_cholesky(N[h:, h:] - coupling.T @ coupling)
-    W[:h, h:] = first @ (coupling @ -second)
-    return W
+    N[h:, h:] -= coupling.T @ coupling
+    second = _inverse_cholesky(N[h:, h:])
+    N[:h, h:], N[h:, :h] = -(first @ (coupling @ second)), 0.0
+    return N
 
 
-def _times_triangle(A: Array, W: Array) -> Array:
-    """A W for an upper triangle W, skipping most of its zeros."""
-    product = np.empty((len(W), len(A)))  # transposed: its columns are then contiguous
-    for start in range(0, len(W), 256):
+def _times_triangle(A: Array, W: Array, out: Array) -> Array:
+    """A W for an upper triangle W, skipping most of its zeros. `out` may be A itself."""
+    for start in reversed(range(0, len(W), 256)):  # a block needs only the columns up to it
         stop = start + 256
-        np.matmul(W[:stop, start:stop].T, A[:, :stop].T, out=product[start:stop])
-    return product.T
+        np.matmul(W[:stop, start:stop].T, A[:, :stop].T, out=out.T[start:stop])
+    return out

@@ -45,9 +45,10 @@ class BalancedQP(BoxQP):
     def residual(self, x: Array, g: Array) -> float:
         """How far that interval is from holding a point, or x from the plane, relatively."""
         least, most = self.interval(x, g)
-        off_plane = abs(float(x.sum())) / (float(np.abs(x).sum()) or 1.0)
+        size = np.abs(x)
+        off_plane = abs(float(x.sum())) / (float(size.sum()) or 1.0)
         # Staying on the plane adds rounding error of its own to that of Qx.
-        return max((least - most) / (self.pull + 10 * self.rounding(x)), off_plane)
+        return max((least - most) / (self.pull + 10 * self.rounding(size)), off_plane)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def _steps(problem: BalancedQP, x: Array) -> Iterates:
 
         for _ in range(20):
             # 2. Guess. Hold the variables that a gradient step puts at a bound.
-            mu = max(damping * (least - most) / problem.reach(x), 1e-14 * h)
+            mu = max(damping * (least - most) / problem.reach(np.abs(x)), 1e-14 * h)
             x_new = project(x - slope / (h + mu), low, high)
 
             # 3. Solve for the rest. Hold any that leave the box too, and solve again.

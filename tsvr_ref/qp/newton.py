@@ -60,7 +60,7 @@ def newton_steps(problem: BoxQP, x: Array) -> Iterates:
         #    variable could go g / h; as many move at once, each goes a fifth of that.
         d = g / (-5 * h * caution)
         target = x + d
-        (free,) = ((target > 0) & (target < c)).nonzero()
+        (free,) = ((target > 0.0) & (target < c)).nonzero()
 
         # 2. Solve (Q_FF + mu I) d_F = -g_F for the free variables. Q_FF may be
         #    singular; the damping mu keeps the step within reach, and it vanishes

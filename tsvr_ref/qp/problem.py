@@ -52,7 +52,7 @@ class BoxQP:
 
     def __init__(self, Q: Operator, q: Array, c: float) -> None:
         self.Q, self.q, self.c = Q, q, c
-        self.pull = float(np.abs(q).max()) or 1.0  # the size of the gradient at 0
+        self.pull = _largest(np.abs(q)) or 1.0  # the size of the gradient at 0
         self.curvature = Q.largest or self.pull / c  # turns a distance into a gradient
         # The gradient that counts as large: the pull, or all that one variable
         # can do about it. It scales with the data, so the test has no units.
@@ -72,11 +72,11 @@ class BoxQP:
 
     def downhill(self, x: Array, g: Array) -> Array:
         """|g| for each variable that has room to move against g, else 0."""
-        return np.maximum(g * (x > 0), -g * (x < self.c))
+        return np.maximum(g * (x > 0.0), -g * (x < self.c))
 
     def residual(self, x: Array, g: Array) -> float:
         """The steepest downhill slope, relative to the scale. Zero at the optimum."""
-        return float(self.downhill(x, g).max()) / (self.scale + self.rounding(x))
+        return _largest(self.downhill(x, g)) / (self.scale + self.rounding(x))
 
     def rounding(self, x: Array) -> float:
         """A share of the scale for the rounding error in Qx, which grows with x.
@@ -84,11 +84,15 @@ class BoxQP:
         At a tolerance of 1e-10 it allows 1e-15 of the terms summed in Qx. The cap
         keeps an x too large for its gradient to be known from passing.
         """
-        return min(1e-5 * self.curvature * float(np.abs(x).sum()), 1e7 * self.scale)
+        return min(1e-5 * self.curvature * float(x.sum()), 1e7 * self.scale)
 
     def reach(self, x: Array) -> float:
         """How far a variable may plausibly travel: across the box, unless c is huge."""
-        return min(self.c, 10 * max(self.pull / self.curvature, float(np.abs(x).max())))
+        return min(self.c, 10 * max(self.pull / self.curvature, _largest(x)))
+
+
+def _largest(values: Array) -> float:
+    return values.item(values.argmax())  # on short arrays, several times quicker than max()
 
 
 @dataclass(frozen=True)
