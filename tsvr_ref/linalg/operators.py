@@ -38,7 +38,11 @@ class Dense:
         return _solve_shifted(self.matrix.take(rows, 0).take(rows, 1), shift, rhs)
 
     def track(self, x: Array) -> Tracker:
-        """Follow Qx as x changes: `entry(i)` is (Qx)[i]; `move(i, s)` adds s to x[i]."""
+        """Follow Qx as x changes, with two functions.
+
+        The first takes i and returns (Qx)[i]. The second, `move(i, s)`, updates the
+        product after the caller has added s to x[i]; it does not touch x.
+        """
         product = self @ x
 
         def move(i: int, step: float) -> None:
@@ -111,7 +115,7 @@ def is_semidefinite(Q: Array) -> bool:
     work = Q - Q.T
     if work.max() > 1e-10 * largest:
         return False
-    # A Cholesky factor exists only if every eigenvalue is positive.
+    # A Cholesky factor exists only if every eigenvalue is positive, so lift them all a little.
     np.copyto(work, Q)
     work.flat[:: len(Q) + 1] += 1e-10 * largest
     try:

@@ -34,20 +34,21 @@ def row_space(A: Array, ridge: float) -> Array | None:
     basis = np.empty((p // 2, p))  # a wider one would save nothing
     previous = np.inf
     for r in range(0, len(basis) - BLOCK + 1, BLOCK):
-        # Random mixtures of the rows, less what the basis holds already. Their
-        # mean square estimates |E|^2, and they are the best rows to add next.
+        # Random mixtures of the rows, less what the basis holds already. Their mean
+        # squared length estimates |E|^2, and they point where most is still missing.
         known = basis[:r]
         missed = random.standard_normal((BLOCK, n)) @ A
         missed -= missed @ known.T @ known
         size = float(np.linalg.norm(missed)) / np.sqrt(BLOCK)
         if size <= negligible:
             return known.T if r else None
-        # Spectra flatten out. Give up as soon as even today's rate is too slow.
+        # Later blocks tend to gain less, so give up if even the last one's rate is too slow.
         blocks_left = (len(basis) - r) // BLOCK - 1
         if size * min(size / previous, 1.0) ** blocks_left > negligible:
             return None
         previous = size
         new = np.linalg.qr(missed.T)[0].T
         new -= new @ known.T @ known  # QR magnifies what rounding left of the basis
+        # Make the new rows orthonormal again.
         basis[r : r + BLOCK] = np.linalg.solve(np.linalg.cholesky(new @ new.T), new)
     return None

@@ -53,10 +53,12 @@ def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] |
         with np.errstate(all="ignore"):
             W = _inverse_cholesky(N)
             # The trace of N^-1, in units where N has a unit diagonal, bounds how
-            # much rounding errors grow. It ignores the columns' units, as they do.
+            # much rounding errors grow. Like them, it ignores the columns' units.
             inverse_diagonal = np.einsum("ij,ij->i", W, W)
             growth = diagonal @ inverse_diagonal
-            blur = n * (EPS * offset) ** 2 @ inverse_diagonal  # of columns far from zero
+            # A column far from zero was stored with errors of EPS * offset. `blur` is
+            # their squared size after multiplying by W, where Z's columns are at most 1 long.
+            blur = n * (EPS * offset) ** 2 @ inverse_diagonal
         if not (growth < (1e14 if ridge else 1e8) and blur < 1e-4):
             return None
         Z = _times_triangle(A, W, out=np.empty((n, p), order="F"))
@@ -101,7 +103,7 @@ def _inverse_cholesky(N: Array) -> Array:
     h = len(N) // 2
     first = _inverse_cholesky(N[:h, :h])
     coupling = first.T @ N[:h, h:]
-    N[h:, h:] -= coupling.T @ coupling
+    N[h:, h:] -= coupling.T @ coupling  # what eliminating the first half leaves
     second = _inverse_cholesky(N[h:, h:])
     N[:h, h:], N[h:, :h] = -(first @ (coupling @ second)), 0.0
     return N

@@ -6,6 +6,9 @@ Once each variable's sign is fixed, |x| is linear and this is a box QP on a
 plane, so the method is like that of `newton.py`, with the signs chosen afresh at
 each step. Clipping would leave the plane, so a step that leaves the box is not
 halved but solved again, with the offenders held at their bounds.
+
+The equality has a multiplier b, which adds to every slope. It is the theta of
+section 12 of derivations.md, and it gives SVR's intercept.
 """
 
 from __future__ import annotations
@@ -21,7 +24,7 @@ from tsvr_ref.qp.newton import Newton
 from tsvr_ref.qp.problem import BoxQP, Iterates
 
 PATIENCE = 15  # Newton steps before a restart from inside the box
-LEAST_DAMPING = 0.01  # of the damping that would keep a step within reach
+LEAST_DAMPING = 0.01  # as a share of the damping that would keep a step within reach
 
 
 class BalancedQP(BoxQP):
@@ -43,7 +46,7 @@ class BalancedQP(BoxQP):
         return -float(rising[x < self.c].min()), -float(falling[x > -self.c].max())
 
     def residual(self, x: Array, g: Array) -> float:
-        """How far that interval is from holding a point, or x from the plane, relatively."""
+        """How far `least` exceeds `most`, or x lies off the plane, relatively. 0 at the optimum."""
         least, most = self.interval(x, g)
         size = np.abs(x)
         off_plane = abs(float(x.sum())) / (float(size.sum()) or 1.0)
@@ -89,6 +92,7 @@ def _steps(problem: BalancedQP, x: Array) -> Iterates:
         yield x, g
 
         # 1. Choose sides. A variable keeps its sign; one at zero faces downhill.
+        #    Slopes include b, taken midway between its two limits.
         least, most = problem.interval(x, g)
         slope = g + (least + most) / 2
         negative = np.where(x == 0, slope > 0, x < 0)
@@ -129,7 +133,7 @@ def project(v: Array, low: Array, high: Array) -> Array:
     dust = 1e-14 * np.abs(x).sum()
     if abs(x.sum()) > dust:
         x = np.minimum(np.maximum(v - _offset(v, low, high), low), high)
-    # What rounding leaves beside a bound would count as free, and so would fix b.
+    # Snap what rounding leaves beside a bound: it would count as free, and so pin b.
     return np.where(x - low <= dust, low, np.where(high - x <= dust, high, x))
 
 
@@ -142,8 +146,8 @@ def _offset(v: Array, low: Array, high: Array) -> float:
     bends = np.concatenate([v - top, v - np.maximum(low, -limit)])
     order = bends.argsort()
     bends = bends[order]
-    moving = np.where(order < len(v), 1.0, -1.0).cumsum()[:-1]
-    total = top.sum() - (moving * (bends[1:] - bends[:-1])).cumsum()
+    moving = np.where(order < len(v), 1.0, -1.0).cumsum()[:-1]  # how many are unclipped
+    total = top.sum() - (moving * (bends[1:] - bends[:-1])).cumsum()  # the sum at bends[1:]
     k = min(int((total > 0).sum()), len(total) - 1)
     return float(bends[k + 1] + total[k] / max(moving[k], 1.0))
 

@@ -1,6 +1,6 @@
 """Mehrotra's interior-point method: the restart for a jammed Newton solve.
 
-Give the bounds x >= 0 and c - x >= 0 the multipliers z0 and zc. The optimum has
+Give the bounds x >= 0 and c - x >= 0 the multipliers z0, zc >= 0. The optimum has
 
     Qx + q = z0 - zc,        x z0 = 0,        (c - x) zc = 0.
 
@@ -37,7 +37,7 @@ def interior_points(Q: Hessian, q: Array, c: float, h: float) -> Iterator[Array]
     z = x[0] * (pull + np.abs(Q @ x).max()) / room  # (z0, zc), with equal products
 
     def step(wanted: Array) -> tuple[Array, Array, float]:
-        """Newton's step toward room * z = wanted, and how much of it stays inside."""
+        """Newton's step toward room * z = wanted, and the share t of it that keeps both > 0."""
         # Linearising gives dz = (wanted - z * d_room) / room - z. Put that in the
         # first equation, and only a system "Q plus a diagonal" for dx is left.
         push = wanted / room
@@ -45,18 +45,19 @@ def interior_points(Q: Hessian, q: Array, c: float, h: float) -> Iterator[Array]
         d_room = SIDES * dx
         dz = push - z * (1 + d_room / room)
         worst = max(np.max(-d_room / room), np.max(-dz / z))
-        return d_room, dz, 1 / max(worst / 0.995, 1.0)
+        return d_room, dz, 1 / max(worst / 0.995, 1.0)  # at most 99.5% of the way to 0
 
     for _ in range(55):
         g = Q @ room[0] + q
-        shift = (z / room).sum(axis=0) + 1e-13 * h
+        shift = (z / room).sum(axis=0) + 1e-13 * h  # the floor keeps Q + shift invertible
 
         # Predict: aim at tau = 0, and see how far the products would fall.
         d_room, dz, t = step(np.zeros_like(z))
-        tau = np.mean(room * z)
+        tau = np.mean(room * z)  # the mean product now
         fall = np.mean((room + t * d_room) * (z + t * dz)) / tau
 
-        # Correct: aim lower the better that went, less the term it neglected.
+        # Correct: aim at tau * fall^3, so lower the better that went. Subtract the term
+        # d_room * dz that linearising neglects, scaled by the share t that could be taken.
         d_room, dz, t = step(tau * fall**3 - t * d_room * dz)
         room, z = room + t * d_room, z + t * dz
         yield np.minimum(room[0], c)

@@ -36,11 +36,11 @@ class Newton(Method):
             x = screened_start(problem, self)
         yield from islice(newton_steps(problem, x), PATIENCE + 1)
 
-        # Still here: the steps have jammed, as they can on outliers and ties, and
-        # gain one bound at a time. An interior path has no corners to catch on.
+        # Still here: a step failed to descend, or the steps have jammed, as on outliers and
+        # ties, and gain one bound at a time. An interior path has no corners to catch on.
         for x in interior_points(problem.Q, problem.q, problem.c, problem.curvature):
             yield x, problem.gradient(x)
-        yield from islice(newton_steps(problem, x), 1, None)  # land on the bounds
+        yield from islice(newton_steps(problem, x), 1, None)  # skip x; land on the bounds
 
     def advice(self) -> str:
         """What to change when this method has not converged."""
@@ -49,7 +49,7 @@ class Newton(Method):
 
 def newton_steps(problem: BoxQP, x: Array) -> Iterates:
     """Yield x, then each damped, projected Newton step, until one fails to descend."""
-    Q, c, h = problem.Q, problem.c, problem.curvature
+    Q, c, h = problem.Q, problem.c, problem.curvature  # h is Q's largest entry
     g = problem.gradient(x)
     caution = 1.0  # grows after a step that was too long, and shortens the next ones
     while True:
@@ -63,8 +63,8 @@ def newton_steps(problem: BoxQP, x: Array) -> Iterates:
         (free,) = ((target > 0.0) & (target < c)).nonzero()
 
         # 2. Solve (Q_FF + mu I) d_F = -g_F for the free variables. Q_FF may be
-        #    singular; the damping mu keeps the step within reach, and it vanishes
-        #    with the gradient, so the last steps are Newton's own.
+        #    singular; the damping mu keeps the step within reach, and it shrinks with
+        #    the gradient (to a tiny floor), so the last steps are Newton's own.
         if len(free):
             g_free = g[free]
             mu = math.sqrt(g_free.dot(g_free) / len(x)) / problem.reach(x)
@@ -72,7 +72,7 @@ def newton_steps(problem: BoxQP, x: Array) -> Iterates:
 
         # 3. Backtrack. Clipping bends the step, so halve it until the objective
         #    falls by a fair part of what its slope promises (Armijo's rule). For a
-        #    quadratic, the change is exactly the step times the mean gradient.
+        #    quadratic, the change is exactly the step times (g + g_new) / 2.
         for _ in range(50):
             x_new = problem.clip(x + d)
             g_new = problem.gradient(x_new)

@@ -5,6 +5,9 @@
 Its gradient is g = Qx + q. Because the objective is convex, x is optimal exactly
 when no variable can move downhill: g = 0 inside the box, g >= 0 where x = 0,
 and g <= 0 where x = c.
+
+Section 10 of derivations.md derives the test and the solvers. Its sigma, s, v and
+rho are `curvature`, `scale`, `downhill` and `reach` here.
 """
 
 from __future__ import annotations
@@ -43,7 +46,7 @@ class Result(NamedTuple):
 
     @property
     def iterations(self) -> int:
-        """Newton steps or SOR sweeps taken."""
+        """Steps or sweeps taken, with those of a restart but not those of screening."""
         return len(self.history) - 1
 
 
@@ -53,9 +56,10 @@ class BoxQP:
     def __init__(self, Q: Operator, q: Array, c: float) -> None:
         self.Q, self.q, self.c = Q, q, c
         self.pull = _largest(np.abs(q)) or 1.0  # the size of the gradient at 0
-        self.curvature = Q.largest or self.pull / c  # turns a distance into a gradient
-        # The gradient that counts as large: the pull, or all that one variable
-        # can do about it. It scales with the data, so the test has no units.
+        # The largest entry of Q turns a distance into a gradient. If Q = 0, pull / c does.
+        self.curvature = Q.largest or self.pull / c
+        # The gradient that counts as large: the pull or, if less, the most that one variable
+        # can change g by crossing the box. It scales with the data, so the test has no units.
         self.scale = min(self.pull, self.curvature * c)
 
     def gradient(self, x: Array) -> Array:
@@ -81,8 +85,9 @@ class BoxQP:
     def rounding(self, x: Array) -> float:
         """A share of the scale for the rounding error in Qx, which grows with x.
 
-        At a tolerance of 1e-10 it allows 1e-15 of the terms summed in Qx. The cap
-        keeps an x too large for its gradient to be known from passing.
+        The sizes of the terms summed in (Qx)[i] add up to at most curvature * sum(x).
+        A tolerance of 1e-10 thus forgives a slope of 1e-15 of that. The cap holds it
+        to 1e-3 of the scale, so that a huge x cannot pass on rounding alone.
         """
         return min(1e-5 * self.curvature * float(x.sum()), 1e7 * self.scale)
 
@@ -107,13 +112,13 @@ class Method:
         checks.count("max_iter", self.max_iter)
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
-        """Yield the start (x, or one of the method's choice), then better points."""
+        """Yield the start (x, or one of the method's choice), then each iterate."""
         raise NotImplementedError
 
     def solve(
         self, problem: BoxQP, x0: Array | None = None, callback: Callback | None = None
     ) -> Result:
-        """Iterate until the residual is within `tol`, or `max_iter` is used up."""
+        """Iterate until the residual is within `tol`, `max_iter` is used up, or no step is left."""
         history = []
         for x, g in self.iterates(problem, x0):
             residual = problem.residual(x, g)

@@ -23,14 +23,16 @@ def screened_start(problem: BoxQP, method: Method) -> Array:
     if not isinstance(Q, LowRank) or len(q) < max(4000, 200 * Q.Z.shape[1]):
         return np.zeros(len(q))
 
-    # Each sampled variable stands for THINNING of them. Both this solve and the
-    # ones below come back here, until the problem is small.
+    # Each sampled variable stands for THINNING of them. This solve and the first one
+    # below have no start, so they are screened in turn, until the problem is small.
     sample = LowRank(Q.Z[::THINNING] * np.sqrt(THINNING))
     x_sample = method.solve(BoxQP(sample, q[::THINNING].copy(), c)).x
-    g = Q.Z @ (np.sqrt(THINNING) * (x_sample @ sample.Z)) + q
+    g = Q.Z @ (np.sqrt(THINNING) * (x_sample @ sample.Z)) + q  # an estimate
 
+    # Fix each variable at the bound that g presses it to. g[i]'s error grows with the length
+    # of Z's row i, so `doubt` is g[i] in units of that: the smallest are the doubtful ones.
     x = c * (g < 0)
-    doubt = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)  # ~ standard errors
+    doubt = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)
     doubtful = doubt <= np.quantile(doubt[:: THINNING + 1], 1 / THINNING)
     for attempt in range(4):
         (rows,) = doubtful.nonzero()

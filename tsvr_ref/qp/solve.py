@@ -40,7 +40,7 @@ def solve_box_qp(
         The upper bound, positive and finite.
     solver : "newton", "sor", Newton(...), SOR(...) or a function (Q, q, c) -> x
     x0 : (n,) array, optional
-        A warm start. It is clipped to the box.
+        A warm start. It is clipped to the box. A solver of your own is not given it.
     callback : function of x, optional
         Called with the start and with each iterate.
 
@@ -72,7 +72,7 @@ def as_method(solver: Solver) -> Method:
 
 @dataclass(frozen=True)
 class YourOwn(Method):
-    """A caller's function (Q, q, c) -> x, judged by the same test as our solvers."""
+    """A caller's function (Q, q, c) -> x, judged by our solvers' test at a looser tolerance."""
 
     tol: float = 1e-8
     function: Callable[[Array, Array, float], Any] = field(kw_only=True)
@@ -89,7 +89,8 @@ class YourOwn(Method):
         answer = self.function(problem.Q.toarray().copy(), q.copy(), c)
         x = _vector("The solver's answer", getattr(answer, "x", answer), len(q))
 
-        # Interior-point solvers end a hair from the bounds. Close that gap.
+        # Interior-point solvers end a hair from the bounds, where the test would see room
+        # to move. Put a variable on its bound if it is that near and g presses it there.
         hair = self.tol * problem.scale / problem.curvature
         x, g = problem.clip(x), problem.gradient(x)
         x[(x < hair) & (problem.curvature * x < g)] = 0.0

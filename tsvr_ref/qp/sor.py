@@ -49,7 +49,7 @@ class SOR(Method):
             yield x, g
 
             x = x.copy()
-            Qx, move = problem.Q.track(x)
+            Qx, move = problem.Q.track(x)  # Qx(i) is (Qx)[i]; move keeps it current
             # Skip the variables that the gradient presses against a bound.
             held = ((x == 0) & (g > 0)) | ((x == c) & (g < 0))
             for i in np.flatnonzero(~held).tolist():

@@ -1,4 +1,4 @@
-"""Score every c and epsilon on one fold, for little more than the price of one fit.
+"""Score every c and epsilon on one fold, sharing the work among them.
 
 Changing c or epsilon changes no matrix, so one factorisation serves them all, and
 each solve starts from a neighbour's solution. For the twin models epsilon needs
@@ -43,7 +43,7 @@ def twin_errors(model: Twin, train: Data, test: Data, values: dict[str, Any]) ->
 
 
 def _twin_fits(model: Twin, design: Design, y: Array, pairs: Pairs) -> Iterator[Array]:
-    """The regressor's u for each (c1, c2) in ascending order, at epsilon = 0, where g = y."""
+    """The regressor's u for each (c1, c2) in ascending order, at epsilon = 0."""
     method = as_method(model.solver)
     down: Solved | None = None
     ups: dict[float, tuple[Array, Solved, Array]] = {}  # by c2: the latest anchor, gamma and u2
@@ -51,12 +51,12 @@ def _twin_fits(model: Twin, design: Design, y: Array, pairs: Pairs) -> Iterator[
         if not _serves(down):
             down = _climb(method, down_bound.dual(design, y, c1).qp, down)
             u1 = down_bound.weights(design, y, down[1])
-            anchor = model.anchor(design, u1)
+            anchor = model.anchor(design, u1)  # what the up-bound is drawn toward: u1, or 0
 
         up: Solved | None = None
         for _, c2 in row:
             if _serves(up):
-                pass
+                pass  # the last c2's solution, and its u2, hold for this c2 too
             elif c2 in ups and (ups[c2][0] == anchor).all():  # the very same problem
                 _, up, u2 = ups[c2]
             else:
@@ -73,7 +73,7 @@ def _serves(solved: Solved | None) -> bool:
 
 
 def _climb(method: Method, qp: BoxQP, below: Solved | None, start: Array | None = None) -> Solved:
-    """Solve from `start`, or else from a smaller c, whose capped multipliers stay capped."""
+    """Solve from `start`, or else from `below`, with its multipliers at the old c moved to ours."""
     if start is None and below is not None:
         start = np.where(below[1] == below[0], qp.c, below[1])
     return qp.c, method.require(qp, start).x
