@@ -23,10 +23,16 @@ def timed(*works, rounds=5):
             repeats = [min(max(int(0.02 / t), 1), 100) for t in first]
             turns = [
                 [_once(work, k) for work, k in zip(works, repeats, strict=True)]
-                for _ in range(rounds if sum(first) < 1 else 2)
+                for _ in range(rounds if sum(first) < 1 else min(rounds, 2))
             ]
         best = np.minimum(best, np.median([first, *turns] if sum(first) >= 1 else turns, axis=0))
     return best
+
+
+def rough(work):
+    """As `timed`, but content with one reading of a long job."""
+    seconds = _once(work, 1)
+    return seconds if seconds > 2 else timed(work, rounds=3)[0]
 
 
 def _once(work, repeats):

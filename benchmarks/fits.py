@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+import time
 from functools import partial
 
 import numpy as np
@@ -17,15 +18,16 @@ from tsvr_ref.table import Table
 WIDTHS = 2.0 ** np.arange(-2, 4)
 
 
-def through_cvxopt(X, y, c, width, tol):
+def through_cvxopt(X, y, c, width, dense):
     """(33)-(37) with a dense inverse and a general QP solver. Returns the fitted values."""
     G = np.column_stack([np.exp(-cdist(X, X, "sqeuclidean") / width**2), np.ones(len(y))])
     M = np.diag([1.0] * len(y) + [0.0])
     fit = np.linalg.solve(G.T @ G + M, G.T)
+    solve = partial(cvxopt_box, c=c, tol=1e-7, dense=dense)  # cvxopt's default tolerance
     H, g1, g2 = G @ fit, y - 0.1, y + 0.1
-    u1 = fit @ (g1 - cvxopt_box(H, g1 - H @ g1, c, tol))
+    u1 = fit @ (g1 - solve(H, g1 - H @ g1))
     h = g2 - G @ u1
-    return G @ (u1 + fit @ (h + cvxopt_box(H, H @ h - h, c, tol)) / 2)
+    return G @ (u1 + fit @ (h + solve(H, H @ h - h)) / 2)
 
 
 def against_cvxopt():
@@ -34,16 +36,16 @@ def against_cvxopt():
         seconds, gaps = [], []
         settings = itertools.cycle([(1.0, 4.0), (0.25, 256.0), (4.0, 0.25), (0.5, 32.0)])
         for X, y in inputs(n, paper_set).values():
-            for width, c in itertools.islice(settings, 4 if n < 1000 else 2):
+            for width, c in itertools.islice(settings, 4 if n < 1000 else 1):
                 ours = partial(NovelTSVR(c, c, kernel=Gaussian(width)).fit, X, y)
-                peer = partial(through_cvxopt, X, y, c, width, tol=1e-7)  # cvxopt's default
-                seconds.append(timed(ours, peer))
-                gaps.append(np.abs(ours().predict(X) - peer()).max() / y.std())
-        ours, theirs = np.transpose(seconds)
-        medians = ms(np.median(ours)), ms(np.median(theirs))
-        rows.append([f"{n:,}", str(len(gaps)), *medians, spread(theirs / ours), f"{max(gaps):.0e}"])
-    header = ["n", "cases", "ours (ms)", "cvxopt (ms)", "speed-up", "cvxopt's error / s.d. of y"]
-    return [Table("A whole kernel fit", header, rows)]
+                usual, best = (partial(through_cvxopt, X, y, c, width, d) for d in (True, False))
+                seconds.append(timed(ours, usual, best, rounds=2 if n < 1000 else 0))
+                gaps.append(np.abs(ours().predict(X) - best()).max() / y.std())
+        ours, usual, best = np.transpose(seconds)
+        speed = ms(np.median(ours)), spread(usual / ours), spread(best / ours)
+        rows.append([f"{n:,}", str(len(gaps)), *speed, f"{max(gaps):.0e}"])
+    header = ["n", "cases", "ours (ms)", "speed-up, dense constraints", "sparse constraints"]
+    return [Table("A whole kernel fit", [*header, "cvxopt's error / s.d. of y"], rows)]
 
 
 def tuned_libsvm(X, y, train, check):
@@ -72,7 +74,8 @@ def against_libsvm(sizes=(400, 2000)):
                 return rmse(model.fit(X[train], y[train]), X[test], y[test])
 
             peer = tuned_libsvm(X, y, train[:tuning], check)
-            goal, tried = work(peer), []
+            start = time.perf_counter()
+            goal, once, tried = work(peer), time.perf_counter() - start, []
             for m in (m for m in (25, 50, 100, 200, 400, 800, 1600) if m < n):
                 tried.append(tuned_novel(X, y, train[:8000], check, m))
                 if work(tried[-1]) <= goal:
@@ -80,7 +83,8 @@ def against_libsvm(sizes=(400, 2000)):
             # The fewest centres that match SVR's error, or else the most accurate.
             models = [tuned_novel(X, y, train, check, None)] if n <= 2000 else []
             models.append(min(tried, key=work))
-            theirs, *ours = timed(*(partial(work, model) for model in [peer, *models]))
+            works = [partial(work, model) for model in [peer, *models]]
+            theirs, *ours = timed(*works) if once < 5 else (once, *timed(*works[1:]))
             for model, seconds in zip(models, ours, strict=True):
                 kind = f"{model.n_centers} centres" if model.n_centers else "full"
                 speed = [ms(seconds), ms(theirs), times(theirs / seconds)]

@@ -8,7 +8,7 @@ import tracemalloc
 from functools import partial
 
 import matplotlib.pyplot as plt
-from common import friedman, ms, ripple, timed
+from common import friedman, ms, ripple, rough, timed
 from sklearn import svm
 
 from tsvr_ref import SVR, NovelTSVR, compare, kernels
@@ -61,8 +61,8 @@ def run():
             f"tsvr-ref {line}": partial(call, [sys.executable, "-m", "tsvr_ref", *line.split()])
             for line in commands
         }
-        works |= {f"compare, {n} rows": partial(compare, *friedman(n)) for n in (100, 400)}
-        rows = [[name, f"{timed(work)[0]:.2f}"] for name, work in works.items()]
+        works |= {f"compare, {n} rows": partial(compare, *friedman(n)) for n in (50, 200)}
+        rows = [[name, f"{rough(work):.2f}"] for name, work in works.items()]
     return [whole, Table("Commands and whole jobs", ["job", "seconds"], rows)]
 
 
@@ -86,7 +86,7 @@ def scaling(figure="docs/figures/scaling.png"):
             work()
             once, peak = time.perf_counter() - start, tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-            seconds.append(once if once > 3 else timed(work)[0])
+            seconds.append(once if once > 2 else rough(work))
             if n in (sizes[-1] // 10, sizes[-1]) and marker != "x":
                 rows.append([name, f"{n:,}", f"{seconds[-1]:.3g}", f"{peak / 1e6:,.0f}"])
         ax.loglog(sizes, seconds, ":" if marker == "x" else "-", marker=marker, label=name)

@@ -84,9 +84,10 @@ def osqp_polished(p, tol):
     return solver.solve(raise_error=False).x[: len(p.q)]
 
 
-def cvxopt_box(Q, q, c, tol):
+def cvxopt_box(Q, q, c, tol, dense=False):
     n, matrix = len(q), cvxopt.matrix
     G = cvxopt.spmatrix([-1.0] * n + [1.0] * n, range(2 * n), [*range(n)] * 2)
+    G = matrix(G) if dense else G
     options = {"show_progress": False, "abstol": tol, "reltol": tol, "feastol": max(tol, 1e-10)}
     h = matrix(np.r_[np.zeros(n), np.full(n, c)])
     return np.ravel(cvxopt.solvers.qp(matrix(Q), matrix(q), G, h, options=options)["x"])

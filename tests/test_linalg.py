@@ -18,6 +18,8 @@ MATRICES = {
     "wide": np.random.RandomState(0).rand(20, 300),
     "full-rank kernel": kernel_matrix(300, 6, 0.5),
     "low-rank kernel": kernel_matrix(600, 2, 1.0),
+    "rank 33, then zeros": np.random.RandomState(0).rand(600, 600) * (np.arange(600) < 33),
+    "rank 40": np.random.RandomState(0).rand(600, 40).repeat(15, axis=1),
     "constant": np.ones((300, 300)),
     "huge and dependent": np.random.RandomState(0).rand(40, 3).repeat(2, axis=1) * 1e8,
 }

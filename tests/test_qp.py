@@ -215,6 +215,11 @@ def test_the_interior_path_alone_finds_the_optimum(seed, factored):
     assert path[-1] == pytest.approx(solve_box_qp(Q.toarray(), q, c).x, abs=1e-6)
 
 
+def test_the_interior_path_copes_with_no_linear_term():
+    *_, x = interior_points(Dense(np.eye(2)), np.zeros(2), 1.0, 1.0)
+    assert x == pytest.approx([0, 0], abs=1e-9)
+
+
 @pytest.mark.parametrize("c", [0.01, 1.0, 30.0])
 def test_screening_leaves_little_to_do(c):
     problem = ordinary(n=30_000)

@@ -49,6 +49,10 @@ def row_space(A: Array, ridge: float) -> Array | None:
         previous = size
         new = np.linalg.qr(missed.T)[0].T
         new -= new @ known.T @ known  # QR magnifies what rounding left of the basis
-        # Make the new rows orthonormal again.
-        basis[r : r + BLOCK] = np.linalg.solve(np.linalg.cholesky(new @ new.T), new)
+        # Make the new rows orthonormal again. If A's rank ran out within this block,
+        # some may hold nothing new; the whole matrix is then factored instead.
+        squares, directions = np.linalg.eigh(new @ new.T)
+        if squares[0] < 1e-4:
+            return None
+        basis[r : r + BLOCK] = (directions / np.sqrt(squares)).T @ new
     return None

@@ -81,7 +81,8 @@ def _by_svd(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
     stacked = np.vstack([A, np.sqrt(ridge) * np.eye(p)]) if ridge else A
     unit = np.abs(stacked).max(axis=0)  # so that no column's unit matters
     varies = unit > 0
-    unit = np.where(varies, np.maximum(unit, 1e-6 * np.abs(offset)), 1.0)  # nor its rounding
+    # But a column that hardly varies about its mean is partly rounding error. Keep it small.
+    unit = np.where(varies, np.maximum(unit, 1e-6 * np.abs(offset)), 1.0)
     U, s, Vt = np.linalg.svd(stacked / unit, full_matrices=False)
     Vt *= varies
     # Drop the directions that are no larger than the rounding error in the data:

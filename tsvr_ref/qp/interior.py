@@ -31,7 +31,7 @@ class Hessian(Protocol):
 def interior_points(Q: Hessian, q: Array, c: float, h: float) -> Iterator[Array]:
     """Yield points that approach the optimum from inside. h is Q's largest entry."""
     everything = np.arange(len(q))
-    pull = float(np.abs(q).max())
+    pull = float(np.abs(q).max()) or h * c
     x = np.full(len(q), min(c / 2, 1e12 * pull / h))  # the middle, unless c is vast
     room = np.array([x, c - x])  # shape (2, n): the distance to each bound
     z = x[0] * (pull + np.abs(Q @ x).max()) / room  # (z0, zc), with equal products

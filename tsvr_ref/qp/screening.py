@@ -30,10 +30,11 @@ def screened_start(problem: BoxQP, method: Method) -> Array:
     g = Q.Z @ (np.sqrt(THINNING) * (x_sample @ sample.Z)) + q  # an estimate
 
     # Fix each variable at the bound that g presses it to. g[i]'s error grows with the length
-    # of Z's row i, so `doubt` is g[i] in units of that: the smallest are the doubtful ones.
+    # of Z's row i, so `sureness` is g[i] in units of that, floored for a row of zeros.
+    # The cut-off comes from another thinning, as the sample's own g are often exactly 0.
     x = c * (g < 0)
-    doubt = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)
-    doubtful = doubt <= np.quantile(doubt[:: THINNING + 1], 1 / THINNING)
+    sureness = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)
+    doubtful = sureness <= np.quantile(sureness[:: THINNING + 1], 1 / THINNING)
     for attempt in range(4):
         (rows,) = doubtful.nonzero()
         if len(rows) > len(q) / 2:  # ties, or a misleading sample

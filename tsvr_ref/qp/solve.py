@@ -92,7 +92,8 @@ class YourOwn(Method):
         # Interior-point solvers end a hair from the bounds, where the test would see room
         # to move. Put a variable on its bound if it is that near and g presses it there.
         hair = self.tol * problem.scale / problem.curvature
-        x, g = problem.clip(x), problem.gradient(x)
+        x = problem.clip(x)
+        g = problem.gradient(x)
         x[(x < hair) & (problem.curvature * x < g)] = 0.0
         x[(c - x < hair) & (problem.curvature * (c - x) < -g)] = c
         yield x, problem.gradient(x)
