@@ -109,7 +109,7 @@ def test_a_pickle_holds_one_copy_of_the_data_and_no_matrix(model):
     assert np.array_equal(pickle.loads(stored).predict(big.X), fitted.predict(big.X))
 
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("pickles/*.b64")), ids=str)
+@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("pickles/*.b64")))
 def test_pickles_of_every_released_format_still_open(path):
     # Never regenerate these files. A new format adds one, and a migration for the old.
     for model, predicted in pickle.loads(base64.b64decode(path.read_text())):

@@ -29,6 +29,7 @@ KERNELS = {
     "chebyshev-modified": lambda unit, k, order: kernels.ModifiedChebyshev(order, k),
     "chebyshev-unified": lambda unit, k, order: kernels.UnifiedChebyshev(order, min(k, 4)),
 }
+TOO_LARGE = "SVR: c too large for the data"
 FLAWS = ["collinear", "outlier", "tied x", "tied y", "repeated rows", "noise-free"]
 WILD = ["x unit", "y unit", "column units", "x offset", "y offset", "c", "ridge", "centres"]
 
@@ -68,7 +69,7 @@ def build(model, kernel, n, d, flaws, seed):
 
 
 def outcome(fit, X, y):
-    """ "certified", or the kind of refusal. Anything else is a failure."""
+    """Either "certified", or the kind of refusal. Anything else is a failure."""
     core = fit.model if isinstance(fit, Scaled) else fit
     try:
         fit.fit(X, y)
@@ -78,7 +79,7 @@ def outcome(fit, X, y):
         inputs = Scaled(TSVR(), (-1, 1)).fit(X, y).scale(X) if core is not fit else X
         K = inputs @ inputs.T if core.kernel is None else core.kernel(inputs, inputs)
         assert core.c * K.max() > 1e9 * np.ptp(y)
-        return "SVR: c too large for the data"
+        return TOO_LARGE
     except ValueError as error:
         if "exceeds 1e+100" in str(error):
             return "kernel overflows"
@@ -108,3 +109,22 @@ def test_a_certificate_or_a_clear_error(model, kernel):
 
     check()
     print(dict(outcomes))
+
+
+TIES = {"repeated rows", "outlier", "c", "tied x"}
+
+
+@pytest.mark.parametrize(
+    "case, expected",
+    [
+        (("chebyshev-unified", 40, 4, {"noise-free", "outlier", "c"}, 4), "certified"),
+        (("polynomial", 80, 1, TIES | {"y unit", "column units"}, 2**32 - 1), "certified"),
+        (("polynomial", 80, 1, TIES | {"collinear"}, 0), "certified"),
+        (("sigmoid", 2, 8, {"repeated rows", "collinear"}, 1904), "certified"),
+        (("linear", 40, 4, {"collinear", "column units"}, 10910), "certified"),
+        (("polynomial", 3, 2, {"repeated rows", "x offset", "tied x"}, 2), TOO_LARGE),
+    ],
+    ids=["off the plane", "ties", "snapping", "K is zero", "rounding floor", "K is noise"],
+)
+def test_svr_at_the_limits_of_float64(case, expected):
+    assert outcome(*build(SVR, *case)) == expected

@@ -13,6 +13,7 @@ section 12 of derivations.md, and it gives SVR's intercept.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -64,24 +65,28 @@ class BalancedNewton(Newton):
         """Yield Newton's steps, with one restart if they are slow to finish."""
         assert isinstance(problem, BalancedQP)
         q, c = problem.q, problem.c
-        yield from islice(_steps(problem, np.zeros(len(q)) if x is None else x), PATIENCE + 1)
+        # If Q is all rounding error, a system can be singular. Stop, unconverged.
+        with suppress(np.linalg.LinAlgError):
+            yield from islice(_steps(problem, np.zeros(len(q)) if x is None else x), PATIENCE + 1)
 
-        # Write x as a difference of two parts in [0, c]: then the kink is linear.
-        q_split = np.concatenate([q, -q]) + problem.kink
-        for parts in interior_points(_Split(problem.Q), q_split, c, problem.curvature):
-            inside = parts[: len(q)] - parts[len(q) :]
-            yield inside, problem.gradient(inside)
-
-        # Land: round to zero or to a bound what has all but reached it.
-        hair = 1e-9 * min(c, problem.pull / problem.curvature)
-        size = np.abs(inside)
-        x = np.sign(inside) * np.where(size < c - hair, size * (size > hair), c)
-        low, high = np.where(x < 0, -c, 0.0), np.where(x > 0, c, 0.0)
-        yield from _steps(problem, project(x, low, high))
+            # Write x as a difference of two parts in [0, c]: then the kink is linear.
+            q_split = np.concatenate([q, -q]) + problem.kink
+            for parts in interior_points(_Split(problem.Q), q_split, c, problem.curvature):
+                landed = _land(problem, parts[: len(q)] - parts[len(q) :])
+                yield landed, problem.gradient(landed)
+            yield from islice(_steps(problem, landed), 1, None)
 
     def advice(self) -> str:
         """What to change when this method has not converged."""
         return "Scale the inputs (see Scaled), or lower c."
+
+
+def _land(problem: BalancedQP, x: Array) -> Array:
+    """Round to zero or to a bound what has all but reached it, and return to the plane."""
+    c, size = problem.c, np.abs(x)
+    hair = 1e-9 * min(c, problem.pull / problem.curvature)
+    x = np.sign(x) * np.where(size < c - hair, size * (size > hair), c)
+    return project(x, np.where(x < 0, -c, 0.0), np.where(x > 0, c, 0.0))
 
 
 def _steps(problem: BalancedQP, x: Array) -> Iterates:
@@ -130,7 +135,7 @@ def _steps(problem: BalancedQP, x: Array) -> Iterates:
 def project(v: Array, low: Array, high: Array) -> Array:
     """The nearest point to v that has low <= x <= high and sum(x) = 0."""
     x = np.minimum(np.maximum(v, low), high)
-    dust = 1e-14 * np.abs(x).sum()
+    dust = 2e-15 * np.abs(x).sum()
     if abs(x.sum()) > dust:
         x = np.minimum(np.maximum(v - _offset(v, low, high), low), high)
     # Snap what rounding leaves beside a bound: it would count as free, and so pin b.
