@@ -48,7 +48,7 @@ def clarabel_primal(p, g, c, anchor, side):
     """Minimise (12) for side = 1, or (13) for side = -1, over (u, slack)."""
     clarabel, sparse = pytest.importorskip("clarabel"), pytest.importorskip("scipy.sparse")
     n, k = p.G.shape
-    P = sparse.block_diag([np.triu(p.N), np.zeros((n, n))], format="csc")
+    P = sparse.csc_matrix(np.pad(np.triu(p.N), (0, n)))
     q = np.concatenate([-p.G.T @ g - p.M @ anchor, c * p.e])
     A = sparse.csc_matrix(np.block([[side * p.G, -p.I], [np.zeros((n, k)), -p.I]]))
     b = np.concatenate([side * g, np.zeros(n)])
