@@ -10,7 +10,8 @@ With a kernel, G = [K(A, A') e] has n + 1 columns and only n rows, so the invers
 printed in (10) and (11) never exists. A tiny ridge stands in. It pulls both bounds
 toward w = 0, and it is then the model's real regulariser.
 
-Each function shows Peng's equation, and passes it to the general one.
+Each function shows Peng's equation, and passes it to the general one. `TSVR.fit`
+calls the general ones directly, with `uncoupled` for u1.
 """
 
 from __future__ import annotations
