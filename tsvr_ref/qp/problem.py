@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tsvr_ref import checks
-from tsvr_ref.linalg import Array, Operator
+from tsvr_ref.linalg import Array, Dense, Operator
 
 Iterates = Iterator[tuple[Array, Array]]  # what a solver yields: x, and g at x
 Callback = Callable[[Array], object]
@@ -53,7 +53,8 @@ class Result(NamedTuple):
 class BoxQP:
     """The problem's data, and the sizes against which progress is measured."""
 
-    def __init__(self, Q: Operator, q: Array, c: float) -> None:
+    def __init__(self, Q: Array | Operator, q: Array, c: float) -> None:
+        Q = Dense(Q) if isinstance(Q, np.ndarray) else Q
         self.Q, self.q, self.c = Q, q, c
         self.pull = _largest(np.abs(q)) or 1.0  # the size of the gradient at 0
         # The largest entry of Q turns a distance into a gradient. If Q = 0, pull / c does.
