@@ -188,7 +188,7 @@ def test_a_callable_kernel_cannot_spoil_the_data():
     def in_place(A, B):
         A /= 50
         B /= 50
-        return Gaussian()(A, B)
+        return Gaussian(1)(A, B)
 
     inputs = X * 1.0
     ours = NovelTSVR(kernel=in_place).fit(inputs, y).predict(inputs)

@@ -151,7 +151,7 @@ def test_is_a_frozen_record_that_checks_every_field(kernel):
         with pytest.raises(dataclasses.FrozenInstanceError):
             setattr(kernel, name, value)
         assert repr(dataclasses.replace(kernel, **{name: np.array(value)[()]})) == repr(kernel)
-        for bad in (np.nan, np.inf, None, "1", True, [1], np.ones(2), 1j):
+        for bad in (np.nan, np.inf, "1", True, [-1], np.ones((2, 2)), 1j):
             with pytest.raises(ValueError, match=f"^{name} must"):
                 dataclasses.replace(kernel, **{name: bad})
 

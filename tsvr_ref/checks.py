@@ -16,28 +16,28 @@ LARGEST = 1e100  # with its reciprocal, the limit that keeps every square finite
 
 def number(name: str, value: Any, *, least: float = -LARGEST) -> float:
     """A real parameter, no smaller than `least`."""
-    if not (_is_real(value) and least <= float(value) <= LARGEST):
+    if not (is_real(value) and least <= float(value) <= LARGEST):
         raise ValueError(f"{name} must be a number from {least:g} to {LARGEST:g}, not {value!r}.")
     return float(value)
 
 
 def positive(name: str, value: Any) -> float:
     """A parameter above zero."""
-    if not (_is_real(value) and value > 0):
+    if not (is_real(value) and value > 0):
         raise ValueError(f"{name} must be a positive number, not {value!r}.")
     return number(name, value, least=1 / LARGEST)
 
 
 def between(name: str, value: Any, low: float, high: float) -> float:
     """A parameter strictly inside an interval."""
-    if not (_is_real(value) and low < value < high):
+    if not (is_real(value) and low < value < high):
         raise ValueError(f"{name} must lie strictly between {low} and {high}, not {value!r}.")
     return float(value)
 
 
 def count(name: str, value: Any, *, least: int = 1) -> int:
     """A whole-number parameter."""
-    if not (_is_real(value) and isinstance(value, numbers.Integral) and int(value) >= least):
+    if not (is_real(value) and isinstance(value, numbers.Integral) and int(value) >= least):
         raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}.")
     return int(value)
 
@@ -88,7 +88,8 @@ def matrix(name: str, data: Any) -> NDArray[np.float64]:
     return values
 
 
-def _is_real(value: Any) -> bool:
+def is_real(value: Any) -> bool:
+    """Whether a parameter is a real number. True and False are not."""
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 

@@ -27,6 +27,14 @@ class Regressor:
     """Parameters, input checks and `score`. Subclasses supply `_fit` and `_predict`."""
 
     n_features_in_: int
+    path_parameters: tuple[str, ...] = ()  # those that one call of `predict_path` can cover
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        # A subclass may fit or predict differently, and its parent's `predict_path` would not
+        # know. So a search scores it by plain refits, unless it names its own path parameters.
+        super().__init_subclass__(**options)
+        if "path_parameters" not in vars(cls):
+            cls.path_parameters = ()
 
     def fit(self: Self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to the (n, d) inputs X and the (n,) targets y. A failure changes nothing."""
@@ -170,8 +178,17 @@ def _fields(value: Any) -> dict[str, Any]:
     return value.get_params() if hasattr(value, "get_params") else {}
 
 
+def unfitted(model: Any) -> Any:
+    """A copy of any regressor, ours or another library's, that can be fitted on its own."""
+    if isinstance(model, Regressor):
+        return model.clone()
+    return (
+        model.__sklearn_clone__() if hasattr(model, "__sklearn_clone__") else copy.deepcopy(model)
+    )
+
+
 def _unshared(value: Any) -> Any:
     """A copy of a parameter that `set_params` would change in place."""
-    if isinstance(value, Regressor):
-        return value.clone()
-    return copy.deepcopy(value) if hasattr(value, "set_params") else value
+    return (
+        unfitted(value) if hasattr(value, "set_params") and not isinstance(value, type) else value
+    )

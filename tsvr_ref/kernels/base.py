@@ -14,6 +14,13 @@ from tsvr_ref.linalg import Array
 class Kernel:
     """A similarity k(x, z). Subclasses check their fields and supply `matrix`."""
 
+    def for_data(self, X: ArrayLike) -> Kernel:
+        """This kernel, with every field that was left out chosen from the training inputs X.
+
+        A model calls this in `fit`, and keeps the result as `kernel_`.
+        """
+        return self
+
     def __call__(self, A: ArrayLike, B: ArrayLike) -> Array:
         """The (n, m) matrix of k(x, z), for the n rows x of A and the m rows z of B."""
         left, right = checks.matrix("A", A), checks.matrix("B", B)

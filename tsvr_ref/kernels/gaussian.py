@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tsvr_ref import checks
+from tsvr_ref.kernels import guards, spread
 from tsvr_ref.kernels.base import Kernel
 from tsvr_ref.linalg import Array
 
@@ -16,31 +18,48 @@ class Gaussian(Kernel):
     """k(x, z) = exp(-|x - z|^2 / width^2).
 
     The paper calls the width gamma. scikit-learn's `gamma` is 1 / width^2.
+
+    Parameters
+    ----------
+    width : a number, a number for each column, or None
+        Column j of x - z is divided by its own width, and an infinite one ignores the column.
+        Left out, each is sqrt(d) times that column's standard deviation in the training
+        inputs, or in B when the kernel is called directly as k(A, B).
     """
 
-    width: float = 1.0
+    width: ArrayLike | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "width", checks.positive("width", self.width))
+        guards.store(self, width=guards.widths("width", self.width))
+
+    def for_data(self, X: ArrayLike) -> Gaussian:
+        """This kernel, with widths from the spread of X's columns if they were left out."""
+        if self.width is not None:
+            return self
+        return replace(self, width=spread.widths(checks.matrix("X", X)))
 
     def matrix(self, A: Array, B: Array) -> Array:
         """The kernel's values for the rows of A against those of B."""
-        exponent = self._exponent(A, B)
-        return np.exp(exponent, out=exponent)
+        K = exponent(A, B, guards.per_column("width", self.for_data(B).width, B))
+        return np.exp(K, out=K)
 
-    @np.errstate(over="ignore")  # an infinite distance is a similarity of zero
-    def _exponent(self, A: Array, B: Array) -> Array:
-        # -|x - z|^2 = 2 x'z - |x|^2 - |z|^2 is one matrix product, once x and z have
-        # two more entries each. Its terms cancel, so first move the origin to the data.
-        origin = B.mean(axis=0)
-        X, Z = (A - origin) / self.width, (B - origin) / self.width
-        xx, zz = np.einsum("ij,ij->i", X, X), np.einsum("ij,ij->i", Z, Z)
-        if zz.max() < 1e4 and xx.max() < 1e100:
-            left = np.column_stack([2 * X, -xx, np.ones(len(X))])
-            return left @ np.vstack([Z.T, np.ones(len(Z)), -zz])
 
-        # The rows are so many widths apart that the cancellation would show.
-        exponent = np.zeros((len(A), len(B)))
-        for a, b in zip(A.T, B.T, strict=True):
-            exponent -= np.square(np.subtract.outer(a, b) / self.width)
-        return exponent
+@np.errstate(over="ignore")  # an infinite distance is a similarity of zero
+def exponent(A: Array, B: Array, widths: Array) -> Array:
+    """-|x - z|^2 for the rows x of A and z of B, with each column measured in its own width."""
+    # -|x - z|^2 = 2 x'z - |x|^2 - |z|^2 is one matrix product, if we append (-|x|^2, 1) to 2x
+    # and (1, -|z|^2) to z. Far from the origin these terms are large and nearly cancel, which
+    # loses digits. Distances do not depend on the origin, so we first move it to the data.
+    origin = B.mean(axis=0)
+    X, Z = (A - origin) / widths, (B - origin) / widths
+    xx, zz = np.einsum("ij,ij->i", X, X), np.einsum("ij,ij->i", Z, Z)
+    if zz.max() < 1e4 and xx.max() < 1e100:
+        left = np.column_stack([2 * X, -xx, np.ones(len(X))])
+        return left @ np.vstack([Z.T, np.ones(len(Z)), -zz])
+
+    # Some rows are over 100 widths from their mean, so no origin is near them all. Subtracting
+    # column by column is slower, and loses nothing.
+    total = np.zeros((len(A), len(B)))
+    for a, b, width in zip(A.T, B.T, widths, strict=True):
+        total -= np.square(np.subtract.outer(a, b) / width)
+    return total

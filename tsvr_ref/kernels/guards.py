@@ -27,6 +27,34 @@ def order(name: str, value: Any, *, least: int = 0) -> int:
     return int(value)
 
 
+def widths(name: str, value: Any) -> float | tuple[float, ...] | None:
+    """A width that is left out, or one number, or a tuple with a number for each column."""
+    if value is None:
+        return None
+    entries = np.asarray(value, dtype=object)
+    if entries.ndim == 0:
+        return checks.positive(name, entries.item())
+    if (
+        entries.ndim > 1
+        or not entries.size
+        or not all(checks.is_real(w) and w > 0 for w in entries)
+    ):
+        raise ValueError(
+            f"{name} must be a positive number, or one for each column, not {value!r}."
+        )
+    return tuple(map(float, entries))
+
+
+def per_column(name: str, width: Any, X: Array) -> Array:
+    """A checked width, as an array with an entry for each column of X."""
+    if isinstance(width, tuple) and len(width) != X.shape[1]:
+        raise ValueError(
+            f"The kernel's {name} has {len(width)} entries, but the inputs have {X.shape[1]} "
+            "columns. Give one number, or one for each column."
+        )
+    return np.full(X.shape[1], width)
+
+
 def in_cube(kernel: Kernel, X: Array) -> Array:
     """X, if all of it lies in [-1, 1]."""
     largest = np.abs(X).max()
