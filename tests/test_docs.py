@@ -1,32 +1,29 @@
-"""The Markdown pages: their Python runs, their links resolve, and their maths suits GitHub."""
+"""The pages and notebooks: their Python runs, their links land, and their formulas survive."""
 
 import configparser
 import os
 import re
-import runpy
 import textwrap
-from collections import Counter
 from pathlib import Path
-from urllib.parse import unquote
 
 import matplotlib.pyplot as plt
 import pytest
+from markdown_pages import (
+    FENCE,
+    NOTEBOOKS,
+    PAGES,
+    ROOT,
+    broken_links,
+    maths_faults,
+    read,
+    shell_faults,
+)
 
 from tsvr_ref.experiments import DataError
-
-ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("*/README.md"), *ROOT.glob("docs/**/*.md")])
-PAGES = [page for page in dict.fromkeys(PAGES) if not page.parent.name.startswith(".")]
-FENCE = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
-anchor = runpy.run_path(str(ROOT / "tools" / "equation_index.py"))["anchor"]
 
 
 def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda p: p.relative_to(ROOT).as_posix())
-
-
-def read(page):
-    return page.read_text(encoding="utf-8")
 
 
 def optional_modules():
@@ -61,54 +58,31 @@ def run_blocks(page, folder, monkeypatch):
         plt.close("all")
 
 
-def anchors(page):
-    """The fragments that a link into this page may use."""
-    text = FENCE.sub("", read(page))
-    headings = Counter(map(anchor, re.findall(r"^#+ (.*)", text, re.MULTILINE)))
-    repeats = {f"{name}-{i}" for name, count in headings.items() for i in range(1, count)}
-    return {*headings, *repeats, *re.findall(r'<a (?:id|name)="([^"]+)"', text)}
-
-
-def broken_links(page):
-    """The relative links, images and anchors of a page that lead nowhere."""
-    text = re.sub(r"`[^`\n]*`", "", FENCE.sub("", read(page)))
-    links = re.findall(r'(?:\]\(|(?:src|href)="|^\[[^\]^]+\]: +)([^)"\s]+)', text, re.MULTILINE)
-    broken = []
-    for link in links:
-        if not re.match(r"[a-z]+:", link):
-            path, _, fragment = unquote(link).partition("#")
-            target = page.parent / path if path else page
-            found = target.exists()
-            if found and fragment and target.suffix == ".md":
-                found = fragment in anchors(target)
-            broken += [] if found else [link]
-    return broken
-
-
-def maths_traps(text):
-    """What GitHub would refuse, or read as Markdown, in a page's formulas."""
-    formulas = [block[2] for block in FENCE.finditer(text) if block[1] == "math"]
-    prose = FENCE.sub("", text)
-    formulas += re.findall(r"\$`([^`]+)`\$", prose)
-    traps = [trap for f in formulas for trap in re.findall(r"\\tag|\\operatorname|\*", f)]
-    for row in re.findall(r"^\|.*", prose, re.MULTILINE):
-        traps += [formula for formula in re.findall(r"\$`([^`]+)`\$", row) if "|" in formula]
-    return traps + re.findall(r"\$[^$\n]*\$", re.sub(r"\$`[^`]+`\$|`[^`\n]*`", "", prose))
-
-
 @each([page for page in PAGES if "```python" in read(page)])
 def test_python_blocks_run(page, tmp_path, monkeypatch):
     run_blocks(page, tmp_path, monkeypatch)
 
 
-@each(PAGES)
-def test_links_resolve(page):
+@each(PAGES + NOTEBOOKS)
+def test_links_land(page):
     assert broken_links(page) == []
 
 
-@each(PAGES)
-def test_maths_suits_github(page):
-    assert maths_traps(read(page)) == []
+@each(PAGES + NOTEBOOKS)
+def test_formulas_survive_markdown(page):
+    assert maths_faults(read(page)) == []
+
+
+@each(PAGES + NOTEBOOKS)
+def test_commands_can_be_pasted_into_any_shell(page):
+    assert shell_faults(read(page)) == []
+
+
+def test_each_section_of_the_derivations_has_its_own_anchor():
+    text = read(ROOT / "derivations.md")
+    assert re.findall(r"(?<!</a>\n\n)^##+ .*", text, re.MULTILINE) == []
+    names = re.findall(r'<a id="(.*?)">', text)
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.parametrize(
@@ -130,15 +104,47 @@ def test_a_block_fails_or_skips_as_it_should(code, outcome, tmp_path, monkeypatc
 
 
 def test_broken_links_are_found(tmp_path):
-    (tmp_path / "b.md").write_text("# 1. Why `ε`?\n## Again\n## Again\n```\n# Code\n```\n", "utf-8")
-    good = ["b.md", "b.md#1-why-ε", "b.md#again-1", "#here", "https://example.org"]
-    bad = ["c.md", "b.md#code", "b.md#again-2", "#there"]
+    (tmp_path / "b.md").write_text('<a id="one"></a>\n\n# One\n# Two\n```\n<a id="code"></a>\n```')
+    good = ["b.md", "b.md#one", "#here", "https://example.org"]
+    bad = ["c.md", "b.md#two", "b.md#code", "#there"]
     page = tmp_path / "a.md"
     links = " ".join(f"[`a`]({link})" for link in good + bad)
-    page.write_text(f'# Here\n{links} `f[0](x)` <img src="d.png">', "utf-8")
+    page.write_text(f'<a id="here"></a>\n{links} `f[0](x)` <img src="d.png">')
     assert broken_links(page) == [*bad, "d.png"]
 
 
-def test_maths_traps_are_found():
-    assert maths_traps("$`|x|`$ and `$HOME/$USER`\n```math\nx^\\ast\n```") == []
-    assert maths_traps("$x_1$\n| $`|x|`$ |\n```math\nx \\tag{1}\n```") == ["\\tag", "|x|", "$x_1$"]
+def test_sound_formulas_pass():
+    text = "($x_1$) and `$HOME/$USER`\n\n$$\na & b \\cr\nc^\\ast\n$$\n\n$$y$$\n\n```sh\n$A\n```"
+    assert maths_faults(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$\na \\\\ b\n$$",
+        "$$\na\n- b\n$$",
+        "text\n$$\na\n$$",
+        r"$a \, b$",
+        r"$\mathrm{a}_i$ and $b_{j}$",
+        "$a^*$ and $b^*$",
+        "$a<b>c$",
+        "| a |\n|---|\n| $|x|$ |",
+        r"$x \tag{1}$",
+        r"$\operatorname{f}$",
+        "$`x`$",
+        "```math\nx\n```",
+        "the $n$th",
+        "5-$x$",
+        "$ x $",
+        "[$x$](a.md)",
+        "costs $5",
+    ],
+)
+def test_unsound_formulas_are_found(text):
+    assert maths_faults(text)
+
+
+def test_commands_that_some_shell_misreads_are_found():
+    bad = ["ls  # files", "# files", "cd a && ls", "pip install '.[test]'"]
+    block = "\n".join(['pip install ".[test]"', "open a.html#top", *bad])
+    assert shell_faults(f"```sh\n{block}\n```\n```python\nx = 1  # one\n```") == bad

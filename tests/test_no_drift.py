@@ -39,7 +39,7 @@ def test_each_equation_has_a_test_and_no_mark_is_a_typo(marks):
 
 def test_each_equation_is_displayed_and_checked_by_a_test_with_its_mark(marks):
     derived = tool.derivations(PAGE)
-    assert FIRST_PAPER <= set(derived) <= set(tool.KEYS)
+    assert set(derived) == set(tool.KEYS)
     checked = {(name, key) for (_, name), keys in marks.items() for key in keys}
     assert [key for key in FIRST_PAPER if (derived[key].test, key) not in checked] == []
 
@@ -77,16 +77,15 @@ def test_marks_are_read_as_pytest_reads_them(request, marks):
         assert actual <= marks.get(place, set()), f"the index cannot read the marks of {place}"
 
 
-def test_only_a_numbered_display_is_a_derivation():
+def test_an_anchor_names_the_display_under_it():
     page = (
-        "\n## One\nProse about (5).\n```math\nx = (7) \\qquad (2), (8)\n```\n"
-        "Checked by [`test_a`](a.py)\n### Two\n```math\ny \\qquad (2) z \\qquad (3)\n```\n"
+        '\n## 1. One\n<a id="eq-2"></a><a id="eq-8"></a>\n\n$$\nx = (7) . \\qquad (2), (8)\n$$\n'
+        'Checked by [`test_a`](a.py)\n## 2. Two\n<a id="eq-3"></a>\n\n$$\ny \\qquad (3)\n$$\n'
     )
-    assert tool.derivations(page) == {
-        "2": ("One", "test_a"),
-        "8": ("One", "test_a"),
-        "3": ("Two", None),
-    }
+    first = ("1. One", "x = (7)", "test_a")
+    assert tool.derivations(page) == {"2": first, "8": first, "3": ("2. Two", "y", None)}
+    with pytest.raises(ValueError, match="has the number"):
+        tool.derivations(page.replace("eq-3", "eq-4"))
 
 
 def test_marks_and_notebooks_are_found(tmp_path):

@@ -2,7 +2,7 @@
 
     python tools/equation_index.py
 
-An equation's derivation is the section that displays it with its number. Its code
+An equation's derivation is the display under the anchor `eq-24`. Its code
 is its `# Eq. (24)` tag, its tests carry `@pytest.mark.equation(24)`, and a notebook
 lists it in the metadata {"tsvr_ref": {"equations": ["24"]}}.
 """
@@ -22,32 +22,31 @@ from tsvr_ref.explain import label, places
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "derivations.md"
 KEYS = [*map(str, range(1, 40)), *(f"cheb{n}" for n in range(1, 9))]
+NUMBER = re.compile(r"\\qquad (?:\(\d+\)(?:, \(\d+\))*|\\text\{Cheb\. \(\d\)\})")
+DISPLAY = re.compile(r'^((?:<a id="eq-\w+"></a>)+)\n\n\$\$\n(.*?)\n\$\$$', re.DOTALL | re.MULTILINE)
 
 
 class Derivation(NamedTuple):
-    """Where the page shows an equation, and the test that it names there."""
+    """The section that shows an equation, its formula, and the test that is named under it."""
 
-    heading: str
+    section: str
+    latex: str
     test: str | None
 
 
-def anchor(heading: str) -> str:
-    """The fragment that GitHub gives a heading."""
-    words = re.sub(r"\]\([^)]*\)", "", heading.strip().lower())
-    return re.sub(r"[^\w\- ]", "", words).replace(" ", "-")
-
-
 def derivations(page: str) -> dict[str, Derivation]:
-    """The first math block that carries each number, as `\\qquad (24)` or `Cheb. (8)`."""
-    found: dict[str, Derivation] = {}
-    _, *parts = re.split(r"^##+ (.*)\n", page, flags=re.MULTILINE)
-    for heading, text in zip(parts[::2], parts[1::2], strict=True):
-        for block in re.finditer(r"^```math\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-            test = re.search(r"Checked by \[`(\w+)`", text[block.end() :])
-            numbers = " ".join(re.findall(r"\\qquad (\(\d+\)(?:, \(\d+\))*)", block[1]))
-            second = re.findall(r"Cheb\.\W*(\d)", block[1])
-            for key in [*re.findall(r"\d+", numbers), *(f"cheb{n}" for n in second)]:
-                found.setdefault(key, Derivation(heading, test[1] if test else None))
+    """The display under each anchor `eq-24` or `eq-cheb8`, which must carry that number."""
+    found = {}
+    _, *parts = re.split(r"^## (.*)\n", page, flags=re.MULTILINE)
+    for section, text in zip(parts[::2], parts[1::2], strict=True):
+        for display in DISPLAY.finditer(text):
+            keys = re.findall(r"eq-(\w+)", display[1])
+            printed = " ".join(NUMBER.findall(display[2]))
+            if re.findall(r"\d+", printed) != [key.removeprefix("cheb") for key in keys]:
+                raise ValueError(f"The display under {display[1]} has the number {printed!r}.")
+            latex = NUMBER.sub("", display[2]).rstrip(" ,.")
+            test = re.search(r"Checked by \[`(\w+)`", text[display.end() :])
+            found |= dict.fromkeys(keys, Derivation(section, latex, test[1] if test else None))
     return found
 
 
@@ -91,12 +90,12 @@ def index_table(page: str) -> list[list[str]]:
     derived, tests, taught = derivations(page), marked_tests(), notebooks()
     rows = [["Equation", "Derivation", "Code", "Test", "Notebook"]]
     for place in places():
-        key, (heading, named) = place.key, derived.get(place.key, ("", None))
+        key, (section, _, named) = place.key, derived[place.key]
         marked = [name for file in tests.values() for name, keys in file.items() if key in keys]
         rows.append(
             [
                 label(key),
-                f"[{_section(page, heading)}](#{anchor(heading)})" if heading else "",
+                f"[§{section.partition('.')[0]}](#eq-{key})",
                 f"<sub>[`{Path(place.path).stem}.{place.function}`]({place.path})</sub>",
                 _link(named if named in marked else next(iter(marked), None), tests),
                 ", ".join(f"[{name[:2]}](notebooks/{name})" for name in taught.get(key, [])),
@@ -113,13 +112,6 @@ def errata_table() -> list[list[str]]:
         proof = f"<br>{_link(test, tests)}" if test else ""
         rows.append([", ".join(map(label, equations)), printed, corrected + proof])
     return rows
-
-
-def _section(page: str, heading: str) -> str:
-    """The number of the section that holds a heading, or its title if it has none."""
-    end = page.index(f"# {heading}\n") + len(heading) + 2
-    title = re.findall(r"^## (.*)", page[:end], re.MULTILINE)[-1]
-    return re.sub(r"^(\d+)\. .*", r"§\1", title)
 
 
 def _link(name: str | None, tests: dict[str, dict[str, set[str]]]) -> str:

@@ -1,6 +1,6 @@
 """Read derivations.md, so that a test evaluates the very formulas that a reader sees.
 
-A line "Checked by `test_name`" hands the math blocks above it, back to the last
+A line "Checked by `test_name`" hands the displays above it, back to the last
 such line or heading, to the first test that it names. That test gives the symbols
 values, mostly from the package, and calls `assert_formulas`.
 """
@@ -25,11 +25,11 @@ KINDS = ("linear", "kernel", "reduced")
 
 @cache
 def blocks():
-    """Each math block, with the name of its test or None."""
+    """Each display, with the name of its test or None."""
     found, waiting = [], []
-    pieces = r"^```(\w*)\n(.*?)^```|^<sub>Checked by \[`(\w+)`|^#+ |\Z"
+    pieces = r"^(\$\$|```)\w*\n(.*?)^\1$|^<sub>Checked by \[`(\w+)`|^#+ |\Z"
     for piece in re.finditer(pieces, PAGE.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE):
-        if piece[1] == "math":
+        if piece[1] == "$$":
             waiting.append(piece[2])
         elif piece[1] is None:
             found += [(latex, piece[3]) for latex in waiting]

@@ -53,13 +53,13 @@ def statements(latex):
     latex = LABEL.sub("", latex)
     latex = re.sub(
         r"\\begin\{bmatrix\}(.*?)\\end\{bmatrix\}",
-        lambda m: r" \matrix " + m[1].replace("\\\\", r" \row ").replace("&", r" \col ") + r"\end ",
+        lambda m: r" \matrix " + m[1].replace(r"\cr", r" \row ").replace("&", r" \col ") + r"\end ",
         latex,
         flags=re.DOTALL,
     )
     latex = re.sub(r"\\text\{[^}]*\}", ",", latex)
-    latex = re.sub(r"\\(begin|end)\{(aligned|gathered)\}|\\\\|&|\.(?!\d)", " ", latex)
-    latex = re.sub(r"\\(left|right|big[lr]|q?quad)(?![a-z])|\\[,;]|\{\}", " ", latex)
+    latex = re.sub(r"\\(begin|end)\{(aligned|gathered)\}|\\cr|&|\.(?!\d)", " ", latex)
+    latex = re.sub(r"\\(left|right|big[lr]|q?quad|thinspace)(?![a-z])|\{\}", " ", latex)
     latex = re.sub(r"\\tfrac(\d)(\d)", r"\\frac{\1}{\2}", latex).replace(r"\tfrac", r"\frac")
     latex = re.sub(
         r"\\frac\{\\partial (.+?)\}\{\\partial (.+?)\}",

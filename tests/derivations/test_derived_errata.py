@@ -88,7 +88,7 @@ def test_printed_29_does_not_multiply():
 @pytest.mark.equation(33)
 def test_identity_in_33_has_order_n():
     s = problem("kernel")
-    N = statements(r"N = G^\top G + \begin{bmatrix} \lambda I_2 & 0 \\ 0 & 0 \end{bmatrix}")
+    N = statements(r"N = G^\top G + \begin{bmatrix} \lambda I_2 & 0 \cr 0 & 0 \end{bmatrix}")
     verify(N, vars(s) | {"I2": np.eye(s.n)})
     with pytest.raises(FormulaError, match="shapes"):
         verify(N, vars(s) | {"I2": np.eye(s.X.shape[1])})

@@ -28,10 +28,9 @@ def sources(paths):
 HERE = sources(set(Path(__file__).parent.glob("test_*.py")) - {Path(__file__)})
 
 
-def test_every_math_block_names_a_test():
-    assert len(blocks()) == TEXT.count("```math") > 0
+def test_every_display_names_a_test():
+    assert len(blocks()) == TEXT.count("$$") / 2 > 0
     assert [latex for latex, test in blocks() if test is None] == []
-    assert "$$" not in TEXT  # a display that `blocks` would not see
 
 
 def test_the_paper_s_formulas_are_evaluated():
@@ -51,10 +50,10 @@ def test_the_text_quotes_the_code_s_constants():
     for phrase in [
         f"After {newton.PATIENCE} steps, or one that fails",
         f"After {balanced.PATIENCE} steps there is",
-        f"The default tolerance is $`10^{{{np.log10(Newton().tol):g}}}`$",
-        f"a small ridge, here $`10^{{{np.log10(KERNEL_RIDGE):g}}}`$",
+        f"The default tolerance is $10^{{{np.log10(Newton().tol):g}}}$",
+        f"a small ridge, here $10^{{{np.log10(KERNEL_RIDGE):g}}}$",
         f"of the rows, {BLOCK} at a time",
-        rf"scaled by $`\sqrt{{{screening.THINNING}}}`$",
+        rf"scaled by $\sqrt{{{screening.THINNING}}}$",
     ]:
         assert phrase in TEXT
 
@@ -67,10 +66,10 @@ def test_every_test_here_is_named_on_the_page():
     "latex",
     [
         r"x^\top A x = 0, \qquad A x = -e \qquad (3)",
-        r"A^{-1} A = I, \quad (A - c_1 I) e = \begin{bmatrix} 1 \\ 5 \end{bmatrix} .",
+        r"A^{-1} A = I, \quad (A - c_1 I) e = \begin{bmatrix} 1 \cr 5 \end{bmatrix} .",
         r"\tfrac12 \lVert x \rVert^2 = 1 \lt \lVert x \rVert_1 = c_1 / \lVert x \rVert_\infty",
         r"y = A e, \text{so} \quad y \circ x / y = x \le \lvert x \rvert = \max(x, -x)",
-        r"\begin{aligned} c_1 &= 5 - 2 \\ &\quad - 1 \end{aligned}",
+        r"\begin{aligned} c_1 &= 5 - 2 \cr &\quad - 1 \end{aligned}",
     ],
 )
 def test_true_formulas_pass(latex):
