@@ -1,53 +1,40 @@
-"""Every notebook runs, as shipped and with its solutions, and is fit to read on GitHub.
+"""Every notebook runs, survives a student, and is fit to read on GitHub.
 
 notebooks/README.md states the conventions that these tests enforce.
 """
 
+import ast
+import dis
+import inspect
 import json
 import re
 import runpy
+import socket
+from collections import Counter
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from tsvr_ref.lab import Check, confirm
+from tsvr_ref.lab import confirm
 
 FOLDER = Path(__file__).resolve().parent.parent / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
+JUDGE = runpy.run_path(str(FOLDER / "checks" / "judge.py"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-
-# Run before a notebook's own cells. The kernel's channels do not use Python's sockets.
-OFFLINE = """
-import sys
-
-def _refuse_network(event, arguments):
-    if event in ("socket.connect", "socket.getaddrinfo"):
-        raise RuntimeError("A notebook must run offline.")
-
-sys.addaudithook(_refuse_network)
-"""
-
-# Run after them. A slider hides its function's errors, so call the function directly.
-SLIDER_ENDS = """
-import gc, ipywidgets, matplotlib.pyplot
-
-for _panel in [w for w in gc.get_objects() if type(w) is ipywidgets.interactive]:
-    for _end, _limit in [(0, "min"), (-1, "max")]:
-        _settings = {}
-        for _w in _panel.kwargs_widgets:
-            _value = _w._options_values[_end] if hasattr(_w, "options") else _w.value
-            _value = getattr(_w, _limit, _value)
-            if type(_w) is ipywidgets.FloatLogSlider:
-                _value = _w.base**_value
-            _settings[_w._kwarg] = _value
-        _panel.f(**_settings)
-        matplotlib.pyplot.close("all")
-"""
 
 
 def read(path):
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def source(cell):
+    return "".join(cell["source"])
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
 
 
 def tagged(notebook, tag):
@@ -55,70 +42,116 @@ def tagged(notebook, tag):
 
 
 def prose(notebook):
-    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
-    return "\n".join("".join(cell["source"]) for cell in cells)
+    return "\n".join(source(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown")
 
 
 def outputs(notebook):
     return [output for cell in notebook["cells"] for output in cell.get("outputs", ())]
 
 
-def solutions(path):
-    """The code of each solution, in order, each after the file's imports."""
-    text = (FOLDER / "solutions" / f"{path.stem}.py").read_text(encoding="utf-8")
-    imports, *sections = re.split(r"^# %% Exercise \d+.*$", text, flags=re.MULTILINE)
-    return [imports + section for section in sections]
+def at_both_ends(function, **sliders):
+    """Stands in for `interact`, which would hide the errors of the function that it calls."""
+    for end, limit in [(0, "min"), (-1, "max")]:
+        settings = {}
+        for name, slider in sliders.items():
+            options = getattr(slider, "options", slider if isinstance(slider, list) else None)
+            value = options[end] if options else getattr(slider, limit)
+            settings[name] = slider.base**value if hasattr(slider, "base") else value
+        function(**settings)
 
 
-def verdicts(notebook):
-    """What each check cell said: "passed", "not yet" or "not started"."""
-    said = []
-    for cell in tagged(notebook, "check"):
-        text = "".join("".join(output.get("text", "")) for output in cell["outputs"])
-        found = re.search(r"^Exercise \d+: (passed|not yet|not started)\.", text, re.MULTILINE)
-        said.append(found[1] if found and found[1] != "not yet" else text)
-    return said
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs a cell's code offline, in one namespace, and returns what it printed."""
+    widgets = pytest.importorskip("ipywidgets", reason="needs ipywidgets: install the test extra")
+    monkeypatch.setattr(widgets, "interact", at_both_ends)
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It must run offline."))
+    monkeypatch.chdir(FOLDER)
+    namespace = {"__name__": "__main__", "display": repr}
 
+    def run(code):
+        exec(code, namespace)
+        plt.close("all")
+        return capsys.readouterr().out
 
-def execute(path, folder, answers=(), last=""):
-    """Run a notebook offline in `folder`, with `answers` in place of its stubs."""
-    for name in ("nbclient", "ipykernel", "ipywidgets"):
-        pytest.importorskip(name, reason=f"needs {name}: install the test extra")
-    import nbformat
-
-    notebook = nbformat.read(path, as_version=4)
-    nbformat.validate(notebook)
-    for cell, answer in zip(tagged(notebook, "exercise"), answers, strict=False):
-        cell.source = answer
-    new_cell = nbformat.v4.new_code_cell
-    notebook.cells = [new_cell(OFFLINE), *notebook.cells, new_cell(last)]
-    runpy.run_path(str(FOLDER.parent / "tools" / "run_notebooks.py"))["execute"](notebook, folder)
-    assert [out.text for out in outputs(notebook) if out.get("name") == "stderr"] == []
-    return notebook
+    with plt.rc_context(), np.printoptions():
+        yield run
 
 
 @each_notebook
-def test_runs_as_shipped_and_each_stub_gets_a_hint(path, tmp_path):
-    notebook = execute(path, tmp_path)
-    assert verdicts(notebook) == ["not started"] * len(tagged(notebook, "exercise"))
-
-
-@each_notebook
-def test_solutions_pass_every_check_and_sliders_reach_their_ends(path, tmp_path):
-    answers = solutions(path)
-    notebook = execute(path, tmp_path, answers, last=SLIDER_ENDS)
-    assert verdicts(notebook) == ["passed"] * len(answers)
-
-
-@each_notebook
-def test_has_goals_and_exercises_with_checks_and_solutions(path):
+def test_runs_as_shipped_and_then_any_cell_again_with_the_solutions(path, run):
     notebook = read(path)
-    opening = "".join(notebook["cells"][0]["source"])
-    assert "Prerequisites" in opening and "Goals" in opening
+    cells, names = code_cells(notebook), list(JUDGE["exercises"](path.name[:2]))
+    checks = tagged(notebook, "check")
+    printed = [run(source(cell)) for cell in cells]
+    for name in names:
+        run(JUDGE["solution"](name)[1])
+
+    # Backward, each cell meets whatever all the later cells have left behind.
+    for cell, first in reversed(list(zip(cells, printed, strict=True))):
+        if cell in checks:
+            name = names[checks.index(cell)]
+            assert first.startswith(f"Exercise {name}: not started. Hint: ")
+            assert run(source(cell)).startswith(f"Exercise {name}: passed.")
+        elif cell not in tagged(notebook, "exercise") and "interact(" not in source(cell):
+            assert run(source(cell)) == first, source(cell)
+
+
+def traffic(code):
+    """The global names that a cell assigns, and those that it expects to find.
+
+    A function looks its globals up when it is called, which may be from another cell.
+    So whatever a `def` reads counts as expected, even if the same cell assigns it.
+    """
+    assigned, expected = set(), set()
+
+    def visit(block, later):
+        for step in dis.get_instructions(block):
+            if step.opname == "STORE_NAME" and block.co_name == "<module>":
+                assigned.add(step.argval)
+            elif step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+                if later or step.argval not in assigned:
+                    expected.add(step.argval)
+            elif inspect.iscode(step.argval):
+                visit(step.argval, later or not step.argval.co_name.startswith("<"))
+
+    visit(compile(code, "cell", "exec"), later=False)
+    return assigned, expected
+
+
+@each_notebook
+def test_a_name_that_cells_share_is_assigned_once_and_by_no_optional_cell(path):
+    notebook = read(path)
+    cells = code_cells(notebook)
+    assigned, expected = zip(*(traffic(source(cell)) for cell in cells), strict=True)
+    times = Counter(name for names in assigned for name in names)
+    assert {name for name in set().union(*expected) if times[name] > 1} == set()
+
+    optional = [
+        cell for tag in ("exercise", "check", "experiment") for cell in tagged(notebook, tag)
+    ]
+    needed = [names for cell, names in zip(cells, expected, strict=True) if cell not in optional]
+    for cell in optional:
+        assert assigned[cells.index(cell)] & set().union(*needed) == set()
+
+
+@each_notebook
+def test_has_goals_and_each_exercise_has_a_stub_and_a_check(path):
+    notebook = read(path)
+    assert "Prerequisites" in source(notebook["cells"][0]) and "Goals" in source(
+        notebook["cells"][0]
+    )
+    exercises = JUDGE["exercises"](path.name[:2])
     tags = [tag for cell in notebook["cells"] for tag in cell["metadata"].get("tags", ())]
-    count = len(solutions(path))
-    assert count >= 2
-    assert [tag for tag in tags if tag in ("exercise", "check")] == ["exercise", "check"] * count
+    assert len(exercises) >= 2
+    assert [t for t in tags if t in ("exercise", "check")] == ["exercise", "check"] * len(exercises)
+    pairs = zip(tagged(notebook, "exercise"), tagged(notebook, "check"), strict=True)
+    for (name, trial), (stub, check) in zip(exercises.items(), pairs, strict=True):
+        ours, theirs = (ast.parse(c).body[0] for c in (JUDGE["solution"](name)[1], source(stub)))
+        assert ours.name == theirs.name == JUDGE["function_name"](trial)
+        assert ast.unparse(ours.args) == ast.unparse(theirs.args)
+        assert re.match(rf'(if )?check\("{name}"\)', source(check))
+        assert f"### Exercise {name}: " in prose(notebook)
 
 
 @each_notebook
@@ -129,7 +162,8 @@ def test_is_committed_executed_small_and_clean(path):
 
     counts = [cell["execution_count"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
     assert counts == list(range(1, len(counts) + 1)), "run tools/run_notebooks.py"
-    assert verdicts(notebook) == ["not started"] * len(tagged(notebook, "exercise"))
+    for cell in tagged(notebook, "check"):
+        assert ": not started. Hint: " in "".join(cell["outputs"][0]["text"])
     for output in outputs(notebook):
         assert output["output_type"] != "error" and output.get("name") != "stderr"
     pictures = [output.get("data", {}).pop("image/png", None) for output in outputs(notebook)]
@@ -150,16 +184,19 @@ def test_shows_each_equation_that_it_declares(path):
         assert f"({number.removeprefix('cheb')})" in displayed
 
 
-def test_the_first_five_cover_every_equation_of_the_paper():
-    declared = [read(path)["metadata"]["tsvr_ref"]["equations"] for path in NOTEBOOKS[:5]]
+def test_notebooks_1_to_5_cover_every_equation_of_the_paper():
+    declared = [read(path)["metadata"]["tsvr_ref"]["equations"] for path in FOLDER.glob("0[1-5]*")]
     assert {number for numbers in declared for number in numbers} == set(map(str, range(1, 40)))
 
 
 @each_notebook
 def test_is_listed_and_links_only_to_files_that_exist(path):
     assert f"({path.name})" in (FOLDER / "README.md").read_text(encoding="utf-8")
-    for target in re.findall(r"\]\(([\w./-]+\.(?:ipynb|md|py))[#)]", prose(read(path))):
-        assert (FOLDER / target).exists()
+    text = prose(read(path))
+    for target in re.findall(r"\]\(([\w./-]+)[#)]", text):
+        assert (FOLDER / target).is_file(), "JupyterLab opens files, not folders"
+    unlinked = re.sub(r"\[[^\]]*\]\([^)]*\)|```.*?```", "", text, flags=re.DOTALL)
+    assert re.findall(r"(?<!\S)`?[\w/]+\.(?:py|md|ipynb)\b", unlinked) == []
 
 
 def test_confirm_prints_a_true_claim_and_refuses_a_false_one(capsys):
@@ -168,29 +205,3 @@ def test_confirm_prints_a_true_claim_and_refuses_a_false_one(capsys):
     for left, right in [(1.0, 1.001), (np.nan, 0.0), (np.ones((2, 1)), np.ones(2))]:
         with pytest.raises(AssertionError, match="Not true: claim"):
             confirm("claim", left, right)
-
-
-@pytest.mark.parametrize(
-    ("answer", "said"),
-    [
-        ([1, 2], "passed."),
-        ([-1, -2], "not yet. A sign?"),
-        ([1, 3], "not yet. Look again."),
-        ([1, np.nan], "not yet. Look again."),
-        ([[1], [2]], "not yet. Expected shape (2,), not (2, 1)."),
-        (None, "not yet. Your function returned None."),
-        ("two", "not yet. Expected a number or an array"),
-    ],
-)
-def test_check_answers_with_the_fitting_hint(answer, said, capsys):
-    with Check("Exercise 1", hint="Begin.") as check:
-        check.close(answer, [1, 2], "Look again.", [([-1, -2], "A sign?")])
-    assert capsys.readouterr().out.startswith(f"Exercise 1: {said}")
-
-
-def test_check_hides_no_fault_and_passes_no_empty_block(capsys):
-    with pytest.raises(ZeroDivisionError), Check("Exercise 1", hint="Begin.") as check:
-        check.true(1 / 0, "Look again.")
-    with pytest.raises(RuntimeError, match="tested nothing"), Check("Exercise 1", hint="Begin."):
-        pass
-    assert capsys.readouterr().out == ""

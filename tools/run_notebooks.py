@@ -2,14 +2,13 @@
 
     python tools/run_notebooks.py [NOTEBOOK ...]      with no name: all of notebooks/*.ipynb
 
-Each runs in an empty folder. What is saved has no widgets, which need a live kernel
-and whose saved state GitHub refuses, and nothing about the machine or the time.
+What is saved has no widgets, which need a live kernel and
+whose saved state GitHub refuses, and nothing about the machine or the time.
 """
 
 import base64
 import io
 import sys
-import tempfile
 from pathlib import Path
 
 import nbformat
@@ -43,8 +42,7 @@ def execute(notebook, folder):
 def run(path):
     """Execute one notebook, tidy it, and write it back."""
     notebook = nbformat.read(path, as_version=4)
-    with tempfile.TemporaryDirectory() as folder:
-        execute(notebook, folder)
+    execute(notebook, path.parent)
 
     notebook.metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -53,8 +51,6 @@ def run(path):
     }
     for cell in notebook.cells:
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
-        if "check" in cell.metadata.get("tags", ()):
-            cell.metadata["jupyter"] = {"source_hidden": True}  # its hints give answers away
         if cell.cell_type == "code":
             cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
             for data in (out.get("data", {}) for out in cell.outputs):
