@@ -54,6 +54,7 @@ class BoxQP:
     """The problem's data, and the sizes against which progress is measured."""
 
     def __init__(self, Q: Array | Operator, q: Array, c: float) -> None:
+        Q = getattr(Q, "stored", Q)
         Q = Dense(Q) if isinstance(Q, np.ndarray) else Q
         self.Q, self.q, self.c = Q, q, c
         self.pull = _largest(np.abs(q)) or 1.0  # the size of the gradient at 0
@@ -140,6 +141,10 @@ class Method:
                 f"{result.history['residual'][-1]:.1e}, above {self.tol:g}. {self.advice()}"
             )
         return result
+
+    def minimise(self, Q: Array | Operator, q: Array, c: float) -> Result:
+        """As `require`, from the problem's data."""
+        return self.require(BoxQP(Q, q, c))
 
     def advice(self) -> str:
         """What to change when this method has not converged."""
