@@ -12,9 +12,9 @@ from functools import partial
 import numpy as np
 
 from tsvr_ref import NovelTSVR, Scaled, grid_search
-from tsvr_ref.experiments.chebyshev_data import FUNCTIONS, cases, draw, real_sets
-from tsvr_ref.experiments.chebyshev_tables import mean_and_error
-from tsvr_ref.experiments.chebyshev_trial import MODELS, families, held_out_error
+from tsvr_ref.experiments.chebyshev.samples import FUNCTIONS, cases, draw, real_sets
+from tsvr_ref.experiments.chebyshev.tables import mean_and_error
+from tsvr_ref.experiments.chebyshev.trial import REGRESSORS, families, held_out_error
 from tsvr_ref.kernels import Chebyshev, Gaussian, ModifiedChebyshev, UnifiedChebyshev
 from tsvr_ref.selection.adapt import adapt_chebyshev, choose
 from tsvr_ref.table import Table
@@ -57,7 +57,7 @@ def search_times():
             random = np.random.RandomState(0)
             X = random.uniform(-1, 1, (n, d))
             y = np.sin(3 * X[:, 0]) + 0.2 * random.normal(size=n)
-            model, grid = Scaled(NovelTSVR(kernel=Gaussian())), {"kernel__width": WIDTHS}
+            model, grid = Scaled(NovelTSVR(kernel=Gaussian(1.0))), {"kernel__width": WIDTHS}
             jobs = [partial(adapt_chebyshev, X, y), partial(grid_search, model, grid, X, y)]
             ours, usual = 1e3 * fastest(jobs)
             rows.append([f"{n} × {d}", f"{ours:.0f}", f"{usual:.0f}", f"{ours / usual:.2f}"])
@@ -79,7 +79,7 @@ def errors_by_criterion(sample):
     errors = []
     for candidates in (kernels, [max(kernels, key=lambda kernel: alignment(kernel(X, X), y))]):
         best, scale, _ = choose(candidates, X, y)
-        errors.append([held_out_error(model, candidates[best], scale, sample) for model in MODELS])
+        errors.append([held_out_error(model, candidates[best], scale, sample) for model in REGRESSORS])
     return np.transpose(errors)
 
 
@@ -96,7 +96,7 @@ def criteria_table():
     synthetic = np.array([case.name in FUNCTIONS for case in every])
     groups = {"synthetic": synthetic, "real": ~synthetic, "all": synthetic | True}
     rows = []
-    for i, model in enumerate(MODELS):
+    for i, model in enumerate(REGRESSORS):
         for name, group in groups.items() if real else [("synthetic", synthetic)]:
             by_draw = logs[:, group, i].mean(axis=1)
             mean, error = mean_and_error(by_draw[:, 0] - by_draw[:, 1])

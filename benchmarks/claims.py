@@ -15,6 +15,7 @@ from collections import defaultdict
 from functools import partial
 from types import SimpleNamespace
 
+import claims_statistics as claims
 import numpy as np
 import piqp
 import sklearn
@@ -25,8 +26,8 @@ from tsvr_ref import TSVR, Scaled
 from tsvr_ref.equations import down_bound, up_bound
 from tsvr_ref.estimators import Regressor
 from tsvr_ref.estimators.scaled import rescale
-from tsvr_ref.experiments import BENCHMARKS, claims, load
-from tsvr_ref.experiments.published import MODELS
+from tsvr_ref.experiments import BENCHMARKS, load
+from tsvr_ref.experiments.twin.published import MODELS
 from tsvr_ref.selection import make_folds
 from tsvr_ref.selection.compare import compare, contest
 from tsvr_ref.selection.contenders import TUNED_RIDGE, data_grids, paper_grids

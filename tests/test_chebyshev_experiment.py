@@ -5,10 +5,12 @@ import csv
 import numpy as np
 import pytest
 
-from tsvr_ref.experiments import BENCHMARKS, DataError, chebyshev, chebyshev_data
-from tsvr_ref.experiments.chebyshev_data import FUNCTIONS, Case, cases, draw, real_sets
-from tsvr_ref.experiments.chebyshev_tables import Errors, error_table, goal_table
-from tsvr_ref.experiments.chebyshev_trial import families, trial
+from tsvr_ref.cli import main
+from tsvr_ref.experiments import BENCHMARKS
+from tsvr_ref.experiments.chebyshev import run, samples
+from tsvr_ref.experiments.chebyshev.samples import FUNCTIONS, Case, cases, draw, real_sets
+from tsvr_ref.experiments.chebyshev.tables import Errors, error_table, summary_table
+from tsvr_ref.experiments.chebyshev.trial import families, trial
 from tsvr_ref.selection.adapt import adapt_chebyshev
 
 NAMES = ["Adaptive", "First kind", "Second kind"]
@@ -36,18 +38,19 @@ def test_real_rows_are_never_in_both_parts():
     assert len(sample.y) == 30 and sorted([*sample.y, *sample.y_test]) == list(range(43))
 
 
-def test_real_sets_come_only_from_a_named_folder(monkeypatch, tmp_path):
+def test_real_sets_come_only_from_a_named_folder(monkeypatch, tmp_path, capsys):
     monkeypatch.delenv("TSVR_REF_DATA", raising=False)
     assert real_sets() == {}
-    with pytest.raises(DataError, match="Cannot read"):
-        chebyshev.run(tmp_path / "out", data_dir=str(tmp_path))
+    options = ["--data-dir", str(tmp_path), "--out", str(tmp_path / "out")]
+    assert main(["reproduce", "chebyshev", *options]) == 1
+    assert "Cannot read" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize("name", BENCHMARKS)
 def test_every_kernel_copes_with_each_real_set(name, data_dir):
-    outcomes = trial(draw(Case(name, 15), real_sets(data_dir), 0, 0))
-    assert len(outcomes) == 14 and np.isfinite([outcome.error for outcome in outcomes]).all()
+    scores = trial(draw(Case(name, 15), real_sets(data_dir), 0, 0))
+    assert len(scores) == 14 and np.isfinite([score.error for score in scores]).all()
 
 
 def test_no_test_row_has_a_say_in_any_fit():
@@ -56,7 +59,7 @@ def test_no_test_row_has_a_say_in_any_fit():
 
     def squares(rows):
         part = sample._replace(X_test=sample.X_test[rows], y_test=sample.y_test[rows])
-        errors = np.array([outcome.error for outcome in trial(part)])
+        errors = np.array([score.error for score in trial(part)])
         return len(part.y_test) * (errors * part.y_test.std()) ** 2
 
     assert squares(slice(5)) + squares(slice(5, None)) == pytest.approx(squares(slice(None)))
@@ -64,7 +67,7 @@ def test_no_test_row_has_a_say_in_any_fit():
 
 def test_the_adaptive_contender_is_adapt_chebyshev_and_svr_skips_the_indefinite():
     sample = draw(Case("sinc", 30), {}, 0, 0)
-    chosen = {(outcome.model, outcome.family): outcome.kernel for outcome in trial(sample)}
+    chosen = {(score.model, score.family): score.kernel for score in trial(sample)}
     found, kernel = adapt_chebyshev(sample.X, sample.y).kernel, chosen["SVR", "Adaptive"]
     assert (kernel.order, kernel.a, kernel.margin) == (found.order, found.a, found.margin)
     skipped = {name for name in families(1) if ("SVR", name) not in chosen}
@@ -81,32 +84,31 @@ def test_statistics_of_errors_worked_by_hand():
     assert rows["sinc"] == ["3.004", "148.413", "1.000"]
     assert rows["Rank, real"] == ["1.50", "1.75", "2.75"]
     assert rows["Rank, all"] == ["1.75", "2.38", "1.88"]
-    goals = goal_table([errors])
-    expected = ["1.649", "0 of 2", "1 of 2", "missed", "1.75", "1.75 (Adaptive)", "met"]
-    assert [cell for _, cell in goals.rows] == expected
-    assert goals.note.endswith("Clearly worse under M: sinc on 15 rows (+200.4%).")
+    summary = summary_table([errors])
+    expected = ["1.649", "0 of 2", "1 of 2", "1.75", "1.75 (Adaptive)"]
+    assert [cell for _, cell in summary.rows] == expected
+    assert summary.note.endswith("Clearly worse under M: sinc on 15 rows (+200.4%).")
 
 
-def test_rounding_is_no_clear_loss_and_a_tie_for_first_place_is_no_win():
+def test_rounding_is_no_clear_loss():
     errors = Errors("M", [Case("sinc", 15)], NAMES, np.full((1, 3, 3), [1 + 1e-12, 1, 1]))
-    rows = dict(goal_table([errors]).rows)
-    assert rows["Goal: never clearly worse"] == "met"
-    assert rows["Goal: the best average rank"] == "missed"
+    rows = dict(summary_table([errors]).rows)
+    assert rows["Cases clearly worse"] == "0 of 1"
 
 
-def test_run_writes_what_it_returns(monkeypatch, tmp_path):
+def test_the_command_saves_what_it_prints(monkeypatch, tmp_path, capsys):
     monkeypatch.delenv("TSVR_REF_DATA", raising=False)
-    monkeypatch.setattr(chebyshev_data, "FUNCTIONS", {"sinc": FUNCTIONS["sinc"]})
-    monkeypatch.setattr(chebyshev_data, "ROWS", (15,))
-    steps = []
-    tables = chebyshev.run(tmp_path, 3, None, lambda *step: steps.append(step), draws=2)
-    assert steps == [(1, 2), (2, 2)]
-    for name, table in zip(["novel-tsvr", "svr", "goals"], tables, strict=True):
-        assert (tmp_path / f"chebyshev-{name}.md").read_text(encoding="utf-8") == table.markdown()
-    assert len(list(tmp_path.glob("chebyshev-*.png"))) == 3
+    monkeypatch.setattr(samples, "FUNCTIONS", {"sinc": FUNCTIONS["sinc"]})
+    monkeypatch.setattr(samples, "ROWS", (15,))
+    monkeypatch.setattr(run, "DRAWS", 2)
+    assert main(["reproduce", "chebyshev", "--seed", "3", "--out", str(tmp_path)]) == 0
+    assert len(list(tmp_path.glob("*.png"))) == len(list(tmp_path.glob("*.md"))) == 3
 
-    with (tmp_path / "chebyshev-samples.csv").open(encoding="utf-8") as file:
-        lines = [line for line in csv.DictReader(file) if line["Model"] == "SVR"]
-    errors = [float(line["Error"]) for line in lines if line["Family"] == "Gaussian"]
-    printed = tables[1].rows[0][tables[1].header.index("Gaussian")]
-    assert len(errors) == 2 and printed == f"{np.exp(np.log(errors).mean()):.3f}"
+    def read(name):
+        return csv.DictReader((tmp_path / f"chebyshev-{name}.csv").read_text().splitlines())
+
+    chosen = [row for row in read("samples") if (row["Model"], row["Family"]) == ("SVR", "Gaussian")]
+    errors = [float(row["Error"]) for row in chosen]
+    assert errors[1] in [score.error for score in trial(draw(Case("sinc", 15), {}, 3, 1))]
+    mean = f"{np.exp(np.log(errors).mean()):.3f}"
+    assert next(read("svr"))["Gaussian"] == mean and mean in capsys.readouterr().out

@@ -5,12 +5,13 @@ import http.server
 import sys
 import threading
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tsvr_ref.experiments import DataError, clean_sinc, load, noisy_sinc, sinc
-from tsvr_ref.experiments.files import fetch
+from tsvr_ref.experiments.download import fetch
 
 CONTENT = b"1,2\n3,4\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -93,7 +94,14 @@ class TestDownloads:
         monkeypatch.setattr(pooch, "os_cache", lambda name: self.cached.parent)
         monkeypatch.delenv("TSVR_REF_DATA", raising=False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        handler = partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+        monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda seconds: None))
+        self.errors = errors = []  # the statuses with which to answer the next requests
+
+        class Handler(http.server.SimpleHTTPRequestHandler):
+            def do_GET(self):
+                self.send_error(errors.pop()) if errors else super().do_GET()
+
+        handler = partial(Handler, directory=tmp_path)
         self.http = http.server.HTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=self.http.serve_forever, args=[0.01], daemon=True).start()
         self.url = f"http://127.0.0.1:{self.http.server_port}/a.data"
@@ -114,11 +122,16 @@ class TestDownloads:
 
     def test_no_network(self):
         self.stop()
-        assert "ConnectionError" in self.failure()
+        assert "refused" in self.failure()
 
-    def test_a_missing_file(self):
-        self.served.unlink()
-        assert "HTTPError" in self.failure()
+    @pytest.mark.parametrize("status", [404, 503])
+    def test_a_failure_gives_the_status_after_three_attempts(self, status):
+        self.errors += [status] * 4
+        assert f"({status} " in self.failure() and len(self.errors) == 1
+
+    def test_a_passing_outage_is_outlasted(self):
+        self.errors += [503, 503]
+        assert fetch(self.url, SHA256) == CONTENT
 
     def test_a_wrong_download_is_not_kept(self):
         self.served.write_bytes(b"other")

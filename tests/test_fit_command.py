@@ -6,12 +6,12 @@ import sys
 import pytest
 
 from tsvr_ref.cli import main
+from tsvr_ref.cli.fit_dataset import ESTIMATORS, fit_dataset
 from tsvr_ref.experiments import BENCHMARKS
-from tsvr_ref.experiments.holdout import MODELS, holdout
 
 
 def scores(*args, **options):
-    table, certificate = holdout(*args, **options)
+    table, certificate = fit_dataset(*args, **options)
     assert certificate.ok
     return dict(zip(table.header, map(float, table.rows[0]), strict=True))
 
@@ -23,12 +23,12 @@ def test_it_prints_five_criteria_and_a_certificate(tmp_path):
         assert word in out
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", ESTIMATORS)
 def test_the_defaults_find_the_sinc_under_its_noise(model):
     assert scores("sinc", model)["RMSE"] < 0.1
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", ESTIMATORS)
 @pytest.mark.parametrize("name", BENCHMARKS)
 def test_the_defaults_beat_the_mean_on_each_real_set(name, model, data_dir):
     runs = [scores(name, model, data_dir=data_dir, seed=seed) for seed in range(8)]
@@ -41,6 +41,7 @@ def test_the_defaults_beat_the_mean_on_each_real_set(name, model, data_dir):
     "options, shown",
     [
         ("--model tsvr --linear --c 2 --epsilon 0.1", "TSVR(c1=2.0, c2=2.0)"),
+        ("--model tsvr", "ridge=1e-07"),
         ("--c 1 --c2 3 --epsilon 0.1 --width 4", "NovelTSVR(c2=3.0, kernel=Gaussian(width=4.0))"),
         ("--solver sor --ridge 2 --n-centers 9", "ridge=2.0, solver='sor', n_centers=9"),
         ("--model svr --c 2 --epsilon 0.2", "SVR(c=2.0, epsilon=0.2, kernel="),

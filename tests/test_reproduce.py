@@ -1,6 +1,9 @@
-"""`tsvr-ref reproduce`, the paper's figures that it prints, and the claims' statistics."""
+"""`tsvr-ref reproduce`, and the paper's figures that it prints."""
 
+import codecs
 import csv
+import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,13 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tsvr_ref import TSVR, NovelTSVR, cli
-from tsvr_ref.experiments import BENCHMARKS, claims, clean_sinc, noisy_sinc, table1, table2
-from tsvr_ref.experiments import reproduce as runner
-from tsvr_ref.experiments.published import MODELS, published
-from tsvr_ref.experiments.ranks import friedman, rank
-from tsvr_ref.selection.contenders import paper_grids
-from tsvr_ref.table import Table
+from tsvr_ref import NovelTSVR, cli
+from tsvr_ref.cli import reproduce
+from tsvr_ref.experiments import BENCHMARKS, clean_sinc, noisy_sinc
+from tsvr_ref.experiments.ranks import rank
+from tsvr_ref.experiments.twin import table1, table2
+from tsvr_ref.experiments.twin.published import MODELS, paper_grids, published
 
 DOCS = Path(__file__).resolve().parent.parent / "docs" / "reproduce.md"
 
@@ -26,7 +28,7 @@ def refuse(event, arguments):
     assert not event.startswith("socket."), event
 
 sys.addaudithook(refuse)
-sys.modules.update(dict.fromkeys(["tqdm", "pooch", "sklearn", "scipy", "pandas"]))
+sys.modules.update(dict.fromkeys(["pooch", "sklearn", "scipy", "pandas"]))
 from tsvr_ref.cli import main
 sys.exit(main(sys.argv[1:]))
 """
@@ -39,7 +41,7 @@ def bare(*arguments, cwd):
 
 def read(path):
     """A CSV file's rows, less the times."""
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return [{k: v for k, v in row.items() if k != "Time (s)"} for row in csv.DictReader(file)]
 
 
@@ -52,15 +54,15 @@ def assert_documented(path):
 def run(monkeypatch, tmp_path):
     """The command, on small made-up sets and thinned grids. It returns the folder."""
 
-    def thin(X, y):
-        grids = paper_grids(X, y).items()
+    def thin():
+        grids = paper_grids().items()
         return {name: (m, {k: v[::7] for k, v in grid.items()}) for name, (m, grid) in grids}
 
     def run(*arguments, out="out", status=0):
         assert cli.main(["reproduce", *arguments, "--out", str(tmp_path / out)]) == status
         return tmp_path / out
 
-    monkeypatch.setattr(runner, "load", lambda name, _: noisy_sinc(15, seed=len(name)))
+    monkeypatch.setattr(reproduce, "load", lambda name, _: noisy_sinc(15, seed=len(name)))
     for module in (table1, table2):
         monkeypatch.setattr(module, "paper_grids", thin)
     monkeypatch.setattr(table1, "DRAWS", 3)
@@ -128,19 +130,58 @@ def test_an_interrupted_run_keeps_the_sets_that_it_finished(run, monkeypatch):
     assert len(read(out / "table2-diabetes.csv")) == 13 and not list(out.glob("*triazines*"))
 
 
-def test_chebyshev_gets_the_options_and_its_tables_are_printed(run, monkeypatch, capsys):
-    def fake(out, seed, data_dir, progress):
-        return [Table(f"{out.name}, {seed}, {data_dir}", ["a"], [["b"]])]
-
-    monkeypatch.setattr("tsvr_ref.experiments.chebyshev.run", fake)
-    run("chebyshev", "--seed", "2", "--data-dir", "here")
-    assert capsys.readouterr().out.startswith("out, 2, here\n")
-
-
-def test_long_runs_show_a_progress_bar(run, capsys):
-    pytest.importorskip("tqdm")
+def test_long_runs_show_a_progress_bar_in_a_terminal(run, capsys, monkeypatch):
+    monkeypatch.setattr("tsvr_ref.progress.DELAY", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     run("diabetes")
-    assert "diabetes:   0%" in capsys.readouterr().err
+    assert "diabetes [" in capsys.readouterr().err
+
+
+def test_it_replaces_its_own_output_and_keeps_every_other_file(run, capsys):
+    ours = {path.name: path.read_bytes() for path in run("sinc").glob("[!.]*")}
+    out = run("sinc", "--seed", "1")
+    assert {path.name for path in out.glob("[!.]*")} == set(ours) and len(ours) == 8
+    assert all((out / name).read_bytes() != content for name, content in ours.items())
+    assert "Kept" not in capsys.readouterr().err
+
+    for name in ours:  # our files, edited by the user
+        (out / name).write_text("mine")
+    (out / "table1-2.md").mkdir()
+    for _ in range(2):
+        run("sinc")
+        assert all((out / name).read_text() == "mine" for name in ours)
+        assert len(list(out.glob("[!.]*"))) == 17
+        assert "table1-2.csv" in capsys.readouterr().err
+    assert len(read(out / "table1-2.csv")) == 13 and (out / "table1-3.md").is_file()
+
+
+def test_it_keeps_a_file_in_a_folder_that_it_never_used(run, tmp_path):
+    (tmp_path / "table2-diabetes.csv").write_text("mine")
+    assert (run("diabetes", out=".") / "table2-diabetes.csv").read_text() == "mine"
+
+
+def test_excel_reads_the_plus_minus_and_an_ascii_terminal_gets_aligned_columns(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", screen := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    out = run("diabetes", out="résultats")
+    for path in out.glob("*.csv"):  # without a byte-order mark, Excel assumes Windows-1252
+        content = path.read_bytes()
+        excel = content.decode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "cp1252")
+        assert excel == content.decode("utf-8-sig")
+    assert read(out / "table2-diabetes.csv")[0]["MAE"] == "0.458 ± 0.108"
+    lines = screen.buffer.getvalue().decode().splitlines()
+    assert "0.458+/-0.108" in lines[3] and len(set(map(len, lines[1:16]))) == 1
+    assert lines[-1].startswith("Saved in")
+
+
+@pytest.mark.parametrize("arguments", ["explain", "fit sinc", "--help"])
+def test_a_closed_pipe_is_quiet(arguments, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "tsvr_ref", *arguments.split()]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 @pytest.mark.parametrize(
@@ -152,8 +193,8 @@ def test_a_bad_option_gets_one_line(run, capsys, arguments, message):
     assert message in capsys.readouterr().err.splitlines()[-1]
 
 
-def test_the_command_line_starts_without_matplotlib_or_tqdm():
-    code = "import sys, tsvr_ref.cli; sys.exit(bool({'matplotlib', 'tqdm'} & set(sys.modules)))"
+def test_the_command_line_starts_without_matplotlib_or_pandas():
+    code = "import sys, tsvr_ref.cli; sys.exit(bool({'matplotlib', 'pandas'} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
@@ -180,33 +221,3 @@ def test_the_two_readings_of_gamma_and_the_swapped_rows():
     assert factor.kernel([[0]], [[0.3]]).item() == pytest.approx(np.exp(-0.09 * 0.125))
     swapped = [(s, m) for s in BENCHMARKS for m, row in published(s).items() if row.swapped()]
     assert swapped == [("machine-cpu", "SVR"), ("triazines", "SVR"), ("auto-price", "SVR")]
-
-
-def test_ranks_share_ties_and_the_tests_match_a_count_by_hand():
-    assert rank({"set": {"a": 2.0, "b": 1.0, "c": 2.0}}, "abc").tolist() == [[2.5, 1, 2.5]]
-    # Three sets agree by chance once in 6 * 6; six signs agree twice in 2^6.
-    assert friedman(np.tile([1.0, 2, 3], (3, 1))) == pytest.approx(1 / 36, abs=0.002)
-    assert friedman(np.array([[1.0, 2, 3], [3, 2, 1]])) == 1
-    assert claims.sign_flips(np.arange(1.0, 7)) == 2 / 64
-    assert claims.sign_flips(np.array([3.0, 2, -1])) == 4 / 8
-
-
-def test_the_claims_tables():
-    values = {"one": ([1, 1], [4, 4]), "two": ([3, 5], [4, 3])}
-    runs = {name: {"a": np.array(a), "b": np.array(b)} for name, (a, b) in values.items()}
-    assert claims.standings("", runs, ["a", "b"]).rows[1:] == [
-        ["two", "4.000 (2)", "3.500 (1)"],
-        ["Average rank", "1.50", "1.50"],
-        ["Seed by seed", "1.0 to 1.5", "1.5 to 2.0"],
-    ]
-    (row,) = claims.ratios("", runs, [("a", "b")]).rows
-    assert row[2:5] == ["0.535", "0.250 to 1.143", "1 of 2"]  # the root of 1/4 * 8/7
-
-
-def test_tilt_is_the_gap_in_slopes_and_the_control_has_the_ridge():
-    X, y = np.arange(4.0)[:, None], np.array([0.0, 1, 0, 2])
-    assert claims.tilt(NovelTSVR().fit(X, y), X) == pytest.approx((5 / 9 - 1 / 3) * X.std())
-    assert TSVR(ridge=1).fit(X, y).down_.w == pytest.approx(1 / 3)
-    tilts = claims.coupling(*noisy_sinc(15))["tilt"]
-    assert len({values.mean() for values in tilts.values()}) == 3
-    assert claims.tilts({"sinc": tilts}).rows[0][-1].endswith("of 32")

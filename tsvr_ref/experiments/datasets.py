@@ -1,4 +1,4 @@
-"""The paper's six benchmark sets: where each is from, and how its file is read."""
+"""The paper's data: the sinc of section 4.3, and where its six benchmark sets are from."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvr_ref.experiments.files import fetch
-from tsvr_ref.experiments.sinc import noisy_sinc
+from tsvr_ref.experiments.download import fetch
 from tsvr_ref.linalg import Array
 
 ARFF = (
@@ -70,6 +69,28 @@ SOURCES = {
 }
 BENCHMARKS = tuple(SOURCES)
 DATASETS = ("sinc", *BENCHMARKS)
+
+
+def sinc(x: Array) -> Array:
+    """The function to be learnt."""
+    # Eq. (38):  y = sin(x) / x,  for x in [-10, 10].
+    # Its limit at 0 is 1. NumPy's own sinc is sin(pi x) / (pi x).
+    return np.sinc(x / np.pi)
+
+
+def noisy_sinc(rows: int = 51, noise: float = 0.1, seed: int = 0) -> tuple[Array, Array]:
+    """Training inputs X, of shape (rows, 1), and their noisy targets y."""
+    # Eq. (39):  y_i = sin(x_i) / x_i + xi_i,  with xi_i ~ N(0, 0.1^2).
+    # This xi is noise, not a slack. Our copy prints the variance as "0.12", which we
+    # read as 0.1^2. It does not place the 51 points, so we space them evenly.
+    x = np.linspace(-10, 10, rows)
+    return x[:, None], sinc(x) + np.random.RandomState(seed).normal(0, noise, rows)
+
+
+def clean_sinc(rows: int = 500) -> tuple[Array, Array]:
+    """Test inputs, none of them among the 51 training points, and their exact targets."""
+    x = -10 + 20 * (np.arange(rows) + 0.5) / rows
+    return x[:, None], sinc(x)
 
 
 def load(name: str, data_dir: str | os.PathLike[str] | None = None) -> tuple[Array, Array]:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
-from tsvr_ref.estimators import Regressor
-from tsvr_ref.experiments.published import READINGS, published
-from tsvr_ref.selection.contenders import PARAMETERS, describe
+from tsvr_ref.estimators import SVR, Regressor, Scaled
+from tsvr_ref.experiments.twin.published import READINGS, TSVR_RIDGE, published
 from tsvr_ref.selection.validation import CRITERIA, TIME, Outcome
 
 Label = tuple[str, str]  # a model's name, and the source of its parameters
 Results = dict[Label, Outcome]
 
-HEADER = ["Model", "Source", PARAMETERS, *CRITERIA, TIME]
+HEADER = ["Model", "Source", "(c1, c2, width, eps1, eps2)", *CRITERIA, TIME]
 
 
-def entrants(dataset: str, tuned: Mapping[str, Regressor]) -> dict[Label, Regressor]:
+def row_models(dataset: str, tuned: Mapping[str, Regressor]) -> dict[Label, Regressor]:
     """The tuned models, then the models at the printed parameters under each reading."""
     return {(name, "tuned"): model for name, model in tuned.items()} | {
         (name, f"printed, {reading}"): row.model(reading)
@@ -24,9 +24,18 @@ def entrants(dataset: str, tuned: Mapping[str, Regressor]) -> dict[Label, Regres
     }
 
 
+def describe(model: Any) -> str:
+    """A model's parameters as the paper lists them, with ~ for those that it lacks."""
+    m: Any = model.model if isinstance(model, Scaled) else model
+    if isinstance(m, SVR):
+        return "({c:.3g}, ~, {kernel__width:.3g}, {epsilon:.3g}, ~)".format(**m.get_params())
+    listed = ", ".join(f"{v:.3g}" for v in (m.c1, m.c2, m.kernel.width, m.epsilon1, m.epsilon2))
+    return f"({listed})" + ("" if m.ridge in (1, TSVR_RIDGE) else f" ridge {m.ridge:g}")
+
+
 def beside(dataset: str, tuned: Mapping[str, Regressor], results: Results) -> list[list[str]]:
     """The cells under `HEADER`, with the paper's row first for each model."""
-    models, printed, rows = entrants(dataset, tuned), published(dataset), []
+    models, printed, rows = row_models(dataset, tuned), published(dataset), []
     for name in tuned:
         if name in printed:
             parameters = f"({', '.join(printed[name].parameters)})"

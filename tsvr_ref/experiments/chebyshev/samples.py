@@ -9,12 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvr_ref.estimators import NovelTSVR
-from tsvr_ref.estimators.scaled import rescale
-from tsvr_ref.experiments.datasets import BENCHMARKS, load
-from tsvr_ref.experiments.sinc import sinc
+from tsvr_ref.estimators.scaled import Scaling
+from tsvr_ref.experiments.datasets import BENCHMARKS, load, sinc
 from tsvr_ref.linalg import Array
-from tsvr_ref.selection.adapt import on_cube
 
 ROWS = (15, 30, 60)
 TEST_ROWS = 200  # or as many as a real set has left
@@ -55,8 +52,8 @@ class Sample(NamedTuple):
 
     def scaled(self) -> Sample:
         """The same on the cube, scaled by the training rows alone."""
-        scaling = on_cube(NovelTSVR()).scaling(self.X)
-        return self._replace(X=rescale(self.X, **scaling), X_test=rescale(self.X_test, **scaling))
+        scaling = Scaling.of(self.X, range=(-1, 1), clip=True)
+        return self._replace(X=scaling(self.X), X_test=scaling(self.X_test))
 
     def relative(self, rmse: float) -> float:
         """A test RMSE over the test targets' standard deviation: 1 is no better than a mean."""

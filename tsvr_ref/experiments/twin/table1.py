@@ -7,11 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from tsvr_ref.estimators import Regressor
-from tsvr_ref.experiments.rows import HEADER, Results, beside, entrants
-from tsvr_ref.experiments.sinc import clean_sinc, noisy_sinc
-from tsvr_ref.selection.contenders import paper_grids
-from tsvr_ref.selection.grid import unwrap
-from tsvr_ref.selection.search import Progress, grid_search
+from tsvr_ref.experiments.datasets import clean_sinc, noisy_sinc
+from tsvr_ref.experiments.twin.published import paper_grids
+from tsvr_ref.experiments.twin.rows import HEADER, Results, beside, row_models
+from tsvr_ref.progress import progress_bar
+from tsvr_ref.selection import grid_search
 from tsvr_ref.selection.validation import CRITERIA, Outcome, hold_out, plus_minus
 from tsvr_ref.table import Table
 
@@ -24,8 +24,8 @@ def tune(seed: int) -> dict[str, Regressor]:
     X, y = noisy_sinc(seed=seed)
     return {
         # x stays on [-10, 10], where the paper's widths make sense.
-        name: grid_search(unwrap(model), grid, X, y, seed=seed).best_model
-        for name, (model, grid) in paper_grids(X, y).items()
+        name: grid_search(model, grid, X, y, seed=seed).best_model
+        for name, (model, grid) in paper_grids().items()
     }
 
 
@@ -39,7 +39,7 @@ def trial(models: Mapping[int, Regressor]) -> Outcome:
 
 def one_draw(tuned: dict[str, Regressor], seed: int) -> tuple[Table, Results]:
     """Table 1."""
-    results = {key: trial({seed: model}) for key, model in entrants("sinc", tuned).items()}
+    results = {key: trial({seed: model}) for key, model in row_models("sinc", tuned).items()}
     note = (
         "Trained on 51 noisy points and tested on 500 noise-free ones. Tuned: by 5-fold "
         "cross-validation on the 51. Printed: our model at the paper's parameters."
@@ -48,16 +48,14 @@ def one_draw(tuned: dict[str, Regressor], seed: int) -> tuple[Table, Results]:
     return Table(f"Table 1: sinc, noise seed {seed}", HEADER, rows, note, labels=3), results
 
 
-def many_draws(
-    tuned: dict[str, Regressor], seed: int, nested: bool, progress: Progress | None = None
-) -> tuple[Table, Results]:
+def many_draws(tuned: dict[str, Regressor], seed: int, nested: bool) -> tuple[Table, Results]:
     """Table 1 over further draws of the noise. If `nested`, each is tuned afresh."""
     seeds = range(seed + 1, seed + 1 + (NESTED_DRAWS if nested else DRAWS))
     models = {}
-    for draw in seeds:
-        models[draw] = entrants("sinc", tune(draw) if nested else tuned)
-        if progress is not None:
-            progress(len(models), len(seeds))
+    with progress_bar("sinc") as report:
+        for draw in seeds:
+            models[draw] = row_models("sinc", tune(draw) if nested else tuned)
+            report(len(models), len(seeds))
     results = {key: trial({s: models[s][key] for s in seeds}) for key in models[seeds[0]]}
 
     rows = []

@@ -1,4 +1,4 @@
-"""The Chebyshev experiment's errors, summed up: by data set, by rank and against its goal."""
+"""The Chebyshev experiment's errors, summed up: by data set, by rank and against fixed kernels."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvr_ref.experiments.chebyshev_data import FUNCTIONS, Case
-from tsvr_ref.experiments.chebyshev_trial import Outcome
+from tsvr_ref.experiments.chebyshev.samples import FUNCTIONS, Case
+from tsvr_ref.experiments.chebyshev.trial import Score
 from tsvr_ref.experiments.ranks import rank
 from tsvr_ref.linalg import Array
 from tsvr_ref.table import Table
 
-Trials = Mapping[Case, Sequence[Sequence[Outcome]]]  # for each case, each draw's outcomes
+Trials = Mapping[Case, Sequence[Sequence[Score]]]  # for each case, each draw's scores
 
 FIXED = ("First kind", "Second kind")
 CLEAR = 2  # standard errors
@@ -30,12 +30,12 @@ class Errors(NamedTuple):
     @classmethod
     def of(cls, model: str, trials: Trials) -> Errors:
         """Gather them from the trials."""
-        kept = [
-            [[outcome for outcome in outcomes if outcome.model == model] for outcomes in draws]
+        values = [
+            [[score.error for score in scores if score.model == model] for scores in draws]
             for draws in trials.values()
         ]
-        values = [[[outcome.error for outcome in each] for each in draws] for draws in kept]
-        return cls(model, list(trials), [o.family for o in kept[0][0]], np.array(values))
+        families = [s.family for s in next(iter(trials.values()))[0] if s.model == model]
+        return cls(model, list(trials), families, np.array(values))
 
     def ranks(self) -> Array:
         """Each family's rank on each sample, from 1, in the shape of `values`."""
@@ -82,34 +82,22 @@ def error_table(errors: Errors) -> Table:
     return Table(f"Small samples under {errors.model}", ["Data set", *errors.families], rows, note)
 
 
-def goal_table(every: Sequence[Errors]) -> Table:
-    """Whether the adaptive kernel does what we hoped, with a column for each model."""
-    labels = [
-        "Error over the better fixed kernel's",
-        "Cases clearly better",
-        "Cases clearly worse",
-        "Goal: never clearly worse",
-        "Average rank",
-        "Best average rank",
-        "Goal: the best average rank",
-    ]
+def summary_table(every: Sequence[Errors]) -> Table:
+    """The adaptive kernel against the fixed Chebyshev kernels, and against all the families."""
     columns, losses = [], []
     for errors in every:
         mean, error = errors.against_fixed()
         better, worse = mean < -CLEAR * error - 1e-8, mean > CLEAR * error + 1e-8
         ranks = dict(zip(errors.families, errors.ranks().mean(axis=(0, 1)), strict=True))
         first = min(ranks, key=ranks.__getitem__)
-        columns.append(
-            [
-                f"{np.exp(mean.mean()):.3f}",
-                f"{better.sum()} of {len(mean)}",
-                f"{worse.sum()} of {len(mean)}",
-                "missed" if worse.any() else "met",
-                f"{ranks['Adaptive']:.2f}",
-                f"{ranks[first]:.2f} ({first})",
-                "met" if sum(r <= ranks["Adaptive"] for r in ranks.values()) == 1 else "missed",
-            ]
-        )
+        column = {
+            "Error over the better fixed kernel's": f"{np.exp(mean.mean()):.3f}",
+            "Cases clearly better": f"{better.sum()} of {len(mean)}",
+            "Cases clearly worse": f"{worse.sum()} of {len(mean)}",
+            "Average rank": f"{ranks['Adaptive']:.2f}",
+            "Best average rank": f"{ranks[first]:.2f} ({first})",
+        }
+        columns.append(column)
         lost = [
             f"{case.name} on {case.rows} rows (+{np.expm1(excess):.1%})"
             for case, excess, is_worse in zip(errors.cases, mean, worse, strict=True)
@@ -120,9 +108,6 @@ def goal_table(every: Sequence[Errors]) -> Table:
         f"A case is a data set at one sample size. Clearly means by over {CLEAR} standard errors "
         "of the paired log ratio, which chance alone gives in about 1 case of 40 each way."
     )
-    return Table(
-        "Our adaptive kernel against its goals",
-        ["", *(errors.model for errors in every)],
-        [list(row) for row in zip(labels, *columns, strict=True)],
-        " ".join([note, *losses]),
-    )
+    header = ["", *(errors.model for errors in every)]
+    rows = [[label, *(column[label] for column in columns)] for label in columns[0]]
+    return Table("Our adaptive kernel against the others", header, rows, " ".join([note, *losses]))

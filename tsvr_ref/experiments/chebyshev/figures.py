@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tsvr_ref.estimators import NovelTSVR
-from tsvr_ref.experiments.chebyshev_data import FUNCTIONS, ROWS, Case, draw
-from tsvr_ref.experiments.chebyshev_tables import CLEAR, Errors
+from tsvr_ref.experiments.chebyshev.samples import FUNCTIONS, ROWS, Case, draw
+from tsvr_ref.experiments.chebyshev.tables import CLEAR, Errors
 from tsvr_ref.kernels import (
     Chebyshev,
     Gaussian,
@@ -25,12 +25,12 @@ from tsvr_ref.selection.adapt import adapt_chebyshev, on_cube
 GALLERY = {
     "Gaussian(0.4)": Gaussian(0.4),
     "Wavelet(0.4)": Wavelet(0.4),
-    "Polynomial(3)": Polynomial(3),
-    "Sigmoid(a=3)": Sigmoid(a=3),
-    "Chebyshev(6)": Chebyshev(6),
-    "Chebyshev(6, kind=2)": Chebyshev(6, kind=2),
-    "ModifiedChebyshev(6)\n(our formula)": ModifiedChebyshev(6),
-    "UnifiedChebyshev(6, a=0.5)\n(our formula)": UnifiedChebyshev(6, a=0.5),
+    "Polynomial(3)": Polynomial(3, beta=1),
+    "Sigmoid(a=3)": Sigmoid(a=3, r=0),
+    "Chebyshev(6)": Chebyshev(6, kind=1, margin=0.1),
+    "Chebyshev(6, kind=2)": Chebyshev(6, kind=2, margin=0.1),
+    "ModifiedChebyshev(6)\n(our formula)": ModifiedChebyshev(6, width=1),
+    "UnifiedChebyshev(6, a=0.5)\n(our formula)": UnifiedChebyshev(6, a=0.5, margin=0.1, scale=1),
 }
 
 
@@ -56,7 +56,7 @@ def adaptation(seed: int) -> Figure:
     found = adapt_chebyshev(X, y)
     models = {
         "adapted: order {order}, a = {a:g}".format(**found.best_params): found.best_model,
-        "Chebyshev(3), not tuned": on_cube(NovelTSVR(kernel=Chebyshev(3))).fit(X, y),
+        "Chebyshev(3), not tuned": on_cube(NovelTSVR(kernel=Chebyshev(3, 1, margin=0.1))).fit(X, y),
     }
     figure = Figure(figsize=(10, 4.4), layout="constrained")
     left, right = figure.subplots(1, 2)

@@ -1,22 +1,19 @@
-"""The `tsvr-ref` command: its options. The work is in `tsvr_ref.experiments`."""
+"""The `tsvr-ref` command: its options, and how it prints and fails."""
 
 from __future__ import annotations
 
 import argparse
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from importlib.util import find_spec
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tsvr_ref import __version__
+from tsvr_ref.cli.fit_dataset import ESTIMATORS, fit_dataset
 from tsvr_ref.experiments import DATASETS, DataError
-from tsvr_ref.experiments.holdout import MODELS, holdout
 from tsvr_ref.explain import explain, overview
 from tsvr_ref.qp import ConvergenceError
-from tsvr_ref.selection.search import Progress
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,9 +27,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     _fit_options(commands.add_parser("fit", help="fit one model and print its certificate"))
     _explain_options(commands.add_parser("explain", help="show the code of an equation"))
 
-    options = vars(parser.parse_args(argv))
     try:
-        return options.pop("run")(**options)
+        try:
+            options = vars(parser.parse_args(argv))
+            return options.pop("run")(**options)
+        finally:
+            print(end="", flush=True)  # a closed pipe must show here, and not as Python exits
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
@@ -65,7 +65,7 @@ def _fit_options(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument
     add("dataset", choices=DATASETS, metavar="DATASET", help=", ".join(DATASETS))
-    add("--model", choices=MODELS, default="novel", help="default: novel")
+    add("--model", choices=ESTIMATORS, default="novel", help="default: novel")
     shape = parser.add_mutually_exclusive_group().add_argument
     shape("--width", type=float, help="of the Gaussian kernel exp(-|x - z|^2 / width^2)")
     shape("--linear", action="store_true", help="use no kernel")
@@ -101,35 +101,28 @@ def _data_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _reproduce(**options: Any) -> int:
-    from tsvr_ref.experiments.reproduce import reproduce, silent  # it loads Matplotlib
+    from tsvr_ref.cli.reproduce import tables  # it loads Matplotlib
 
-    bars = find_spec("tqdm") is not None
-    if not bars and (options["names"] != ["sinc"] or options["nested"]):
-        print("For progress bars: pip install '.[experiments]'", file=sys.stderr)
-    for table in reproduce(**options, meter=_bar if bars else silent):
-        print(table, end="\n\n", flush=True)
-    print(f"Saved in {options['out']}")
+    for table in tables(**options):
+        _show(f"{table}\n")
+    _show(f"Saved in {options['out']}")
     return 0
 
 
-@contextmanager
-def _bar(step: str) -> Iterator[Progress]:
-    from tqdm import tqdm
-
-    def advance(done: int, total: int) -> None:
-        bar.total = total
-        bar.update(done - bar.n)
-
-    with tqdm(desc=step, total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
-        yield advance
-
-
 def _fit(**options: Any) -> int:
-    scores, certificate = holdout(**options)
-    print(scores, certificate, sep="\n\n")
+    scores, certificate = fit_dataset(**options)
+    _show(f"{scores}\n\n{certificate}")
     return 0 if certificate.ok else 1
 
 
 def _explain(number: str | None) -> int:
-    print(overview() if number is None else explain(number))
+    _show(str(overview() if number is None else explain(number)))
     return 0
+
+
+def _show(text: str) -> None:
+    """Print, spelling out any character that the terminal lacks."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if not "±".encode(encoding, "ignore"):
+        text = text.replace(" ± ", "+/-")  # equally wide, so the columns stay aligned
+    print(text.encode(encoding, "namereplace").decode(encoding), flush=True)

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tsvr_ref.estimators import TSVR, NovelTSVR, Regressor
-from tsvr_ref.experiments.published import MODELS, published
-from tsvr_ref.experiments.sinc import noisy_sinc, sinc
+from tsvr_ref.experiments.datasets import noisy_sinc, sinc
+from tsvr_ref.experiments.twin.published import MODELS, published
 from tsvr_ref.plots import plot_bounds, plot_fits
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvr_ref.estimators import SVR, NovelTSVR
-from tsvr_ref.experiments.chebyshev_data import Sample
+from tsvr_ref.experiments.chebyshev.samples import Sample
 from tsvr_ref.kernels import (
     Chebyshev,
     Gaussian,
@@ -28,13 +28,13 @@ from tsvr_ref.linalg import Array
 from tsvr_ref.selection import criteria, grid_search
 from tsvr_ref.selection.adapt import COEFFICIENTS, MARGIN, ORDERS, choose
 
-MODELS = ("Novel TSVR", "SVR")
+REGRESSORS = ("Novel TSVR", "SVR")
 INDEFINITE = ("Second kind", "Sigmoid")  # SVR refuses these
 TWIN_C = 2.0 ** np.array([-4, -2, 0])  # times y's standard deviation
 SVR_C = 2.0 ** np.arange(-2, 9, 2)  # times that too, and over the mean k(x, x)
 
 
-class Outcome(NamedTuple):
+class Score(NamedTuple):
     """One kernel under one model, on one sample."""
 
     model: str
@@ -48,28 +48,28 @@ def families(columns: int) -> dict[str, Sequence[Kernel]]:
     widths = columns**0.5 * 2.0 ** np.arange(-3, 3.1, 0.5)
     slopes = 2.0 ** np.arange(-2, 3) / columns
     return {
-        "Adaptive": [UnifiedChebyshev(n, a, MARGIN) for n in ORDERS for a in COEFFICIENTS],
+        "Adaptive": [UnifiedChebyshev(n, a, MARGIN, scale=1) for n in ORDERS for a in COEFFICIENTS],
         "First kind": [Chebyshev(n, 1, MARGIN) for n in ORDERS],
         "Second kind": [Chebyshev(n, 2, MARGIN) for n in ORDERS],
         "Modified": [ModifiedChebyshev(n, width) for n in ORDERS[1:5] for width in widths[2::2]],
         "Gaussian": [Gaussian(width) for width in widths],
         "Wavelet": [Wavelet(2 * width) for width in widths],
-        "Polynomial": [Polynomial(degree) for degree in ORDERS[1:]],
+        "Polynomial": [Polynomial(degree, beta=1) for degree in ORDERS[1:]],
         "Sigmoid": [Sigmoid(a, r) for a in slopes for r in (-1, 0, 1)],
     }
 
 
-def trial(sample: Sample) -> list[Outcome]:
+def trial(sample: Sample) -> list[Score]:
     """Every family's test error under each model that accepts it."""
     sample = sample.scaled()
-    outcomes = []
+    scores = []
     for family, candidates in families(sample.X.shape[1]).items():
         best, scale, _ = choose(candidates, sample.X, sample.y)
-        for model in MODELS:
+        for model in REGRESSORS:
             if model != "SVR" or family not in INDEFINITE:
                 error = held_out_error(model, candidates[best], scale, sample)
-                outcomes.append(Outcome(model, family, candidates[best], error))
-    return outcomes
+                scores.append(Score(model, family, candidates[best], error))
+    return scores
 
 
 def held_out_error(model: str, kernel: Kernel, scale: float, sample: Sample) -> float:
@@ -82,7 +82,7 @@ def _tuned(model: str, kernel: Kernel, scale: float, X: Array, y: Array) -> Nove
     spread = float(y.std())
     if model == "SVR":  # its c does the work of a scale
         c = SVR_C * spread / kernel.matrix(X, X).diagonal().mean()
-        return grid_search(SVR(epsilon=spread / 10, kernel=kernel), {"c": c}, X, y).best_model
+        return grid_search(SVR(spread, spread / 10, kernel), {"c": c}, X, y).best_model
     # The kernel times s with a ridge of 1 is the kernel itself with a ridge of 1/s^2.
     twin = NovelTSVR(epsilon1=spread / 10, epsilon2=spread / 10, kernel=kernel, ridge=scale**-2)
     return grid_search(twin, {("c1", "c2"): TWIN_C * spread}, X, y).best_model

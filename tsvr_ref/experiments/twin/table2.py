@@ -3,36 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 from tsvr_ref.estimators import Regressor, Scaled
-from tsvr_ref.experiments.published import READINGS, published
-from tsvr_ref.experiments.ranks import rank_table
-from tsvr_ref.experiments.rows import HEADER, Results, beside, entrants
+from tsvr_ref.experiments.ranks import friedman, rank
+from tsvr_ref.experiments.twin.published import MODELS, READINGS, paper_grids, published
+from tsvr_ref.experiments.twin.rows import HEADER, Results, beside, row_models
 from tsvr_ref.linalg import Array
-from tsvr_ref.selection.compare import PROTOCOLS, contest
-from tsvr_ref.selection.contenders import paper_grids
+from tsvr_ref.progress import progress_bar
+from tsvr_ref.selection.compare import contest
 from tsvr_ref.selection.folds import Split, make_folds
-from tsvr_ref.selection.search import Progress
 from tsvr_ref.selection.validation import Outcome, digits, hold_out
 from tsvr_ref.table import Table
 
+PROTOCOLS = {
+    True: "Nested: each fold chose its parameters without its test rows. Those shown were "
+    "chosen on all the rows.",
+    False: "The paper's protocol: the parameters were chosen on these same folds, so the errors "
+    "tend to be too low.",
+}
 
-def block(
-    dataset: str, X: Array, y: Array, nested: bool, seed: int, progress: Progress | None = None
-) -> tuple[Table, Results]:
+
+def block(dataset: str, X: Array, y: Array, nested: bool, seed: int) -> tuple[Table, Results]:
     """One data set's part of Table 2."""
     splits = make_folds(len(y), 5, seed)
-    searches, outcomes = contest(paper_grids, X, y, splits, nested, seed, progress=progress)
+    models: Any = {name: (Scaled(model), grid) for name, (model, grid) in paper_grids().items()}
+    with progress_bar(dataset) as report:
+        searches, outcomes = contest(
+            lambda X, y: models, X, y, splits, nested, seed, progress=report
+        )
     tuned = {name: search.best_model for name, search in searches.items()}
     results = {(name, "tuned"): outcome for name, outcome in outcomes.items()}
-    for label, model in entrants(dataset, {}).items():
+    for label, model in row_models(dataset, {}).items():
         results[label] = _fixed(Scaled(model), X, y, splits)
     title = f"Table 2: {dataset}, {len(y)} rows x {X.shape[1]} inputs, fold seed {seed}"
     return Table(title, HEADER, beside(dataset, tuned, results), PROTOCOLS[nested], 3), results
 
 
 def ranks(number: int, criterion: str, results: Mapping[str, Results]) -> Table:
-    """Table 3 or 4, from the tuned rows of each set's results."""
+    """Table 3 or 4: the tuned models' ranks, with the paper's own in brackets."""
     ours = {
         dataset: {
             name: float(outcome.scores[criterion].mean())
@@ -42,7 +51,26 @@ def ranks(number: int, criterion: str, results: Mapping[str, Results]) -> Table:
         for dataset, rows in results.items()
     }
     papers = {s: {name: row.mean(criterion) for name, row in published(s).items()} for s in ours}
-    return rank_table(f"Table {number}: ranks on {criterion}", ours, papers)
+    every = list(paper_grids())
+    blocks = [rank(ours, MODELS), rank(papers, MODELS), rank(ours, every)]
+
+    def cells(form: str, mine: Array, printed: Array, wider: Array) -> list[str]:
+        pairs = [f"{a:{form}} ({b:{form}})" for a, b in zip(mine, printed, strict=True)]
+        return [*pairs, " / ".join(f"{value:{form}}" for value in wider)]
+
+    rows = [[name, *cells("g", *ranks)] for name, *ranks in zip(ours, *blocks, strict=True)]
+    rows.append(["Average rank", *cells(".2f", *(ranks.mean(axis=0) for ranks in blocks))])
+    p, printed_p, wider_p = map(friedman, blocks)
+    note = (
+        f"The paper's ranks are in brackets. The last column adds '{every[-1]}'. "
+        f"Friedman's test: p = {p:.3f} ({printed_p:.3f}), and {wider_p:.3f} for the last column."
+    )
+    return Table(
+        f"Table {number}: ranks on {criterion}",
+        ["Data set", *MODELS, f"Among all {len(every)}"],
+        rows,
+        note,
+    )
 
 
 def readings(data: Mapping[str, tuple[Array, Array]], seed: int) -> Table:

@@ -1,18 +1,26 @@
-"""The paper's Tables 1 and 2, as printed, misprints included.
+"""What the paper prints: its grids, and its Tables 1 and 2, misprints included.
 
-Each row is a model's parameters (c1, c2, gamma, epsilon1, epsilon2), then its MAE,
-RMSE, SSE/SST, SSR/SST and time. Tables 3 and 4 are the ranks of these figures.
+Each row of a table is a model's parameters (c1, c2, gamma, epsilon1, epsilon2), then
+its MAE, RMSE, SSE/SST, SSR/SST and time. Tables 3 and 4 are the ranks of these figures.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, Regressor
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.selection.validation import CRITERIA
 
 MODELS = ("SVR", "TSVR", "Novel TSVR")
+TUNED_RIDGE = "Novel, ridge tuned"  # our addition: the paper fixes that ridge at 1
+TSVR_RIDGE = 1e-7  # the inverse in (10) and (11) does not exist without a ridge
+
+C = 2.0 ** np.arange(-3, 9)  # from the 2^-3 of the tables, not the 2^-2 of section 4.2
+WIDTHS = 2.0 ** np.arange(-4, 10)
+EPSILONS = [*np.arange(1, 10) / 10, 0.95]
 
 _PRINTED = {
     "sinc": """
@@ -68,16 +76,29 @@ class Printed(NamedTuple):
         if self.name == "SVR":
             return SVR(float(c1), float(epsilon1), kernel)
         c2, epsilon2 = c2.replace("~", c1), epsilon2.replace("~", epsilon1)
-        twin = TSVR if self.name == "TSVR" else NovelTSVR
-        return twin(float(c1), float(c2), float(epsilon1), float(epsilon2), kernel)
+        twin, ridge = (TSVR, TSVR_RIDGE) if self.name == "TSVR" else (NovelTSVR, 1.0)
+        return twin(float(c1), float(c2), float(epsilon1), float(epsilon2), kernel, ridge)
 
     def swapped(self) -> Printed | None:
         """This row with gamma and epsilon exchanged, if only that puts gamma on its grid."""
         c1, c2, gamma, epsilon1, epsilon2 = self.parameters
-        grid = [2.0**i for i in range(-4, 10)]
-        if float(gamma) in grid or float(epsilon1) not in grid:
+        if float(gamma) in WIDTHS or float(epsilon1) not in WIDTHS:
             return None
         return self._replace(parameters=[c1, c2, epsilon1, gamma, epsilon2])
+
+
+def paper_grids() -> dict[str, tuple[Regressor, dict[Any, Any]]]:
+    """Each model with its grid from section 4.2, which is the same for all data."""
+    kernel, widths = Gaussian(1.0), {"kernel__width": WIDTHS}
+    free = {**widths, "c1": C, "c2": C, "epsilon1": EPSILONS, "epsilon2": EPSILONS}
+    # Equal epsilons cancel in the prediction, so one value stands for them all.
+    tied: dict[Any, Any] = {**widths, ("c1", "c2"): C, ("epsilon1", "epsilon2"): EPSILONS[:1]}
+    return {
+        "SVR": (SVR(1.0, 0.1, kernel), {**widths, "c": C, "epsilon": EPSILONS}),
+        "TSVR": (TSVR(kernel=kernel, ridge=TSVR_RIDGE), tied),
+        "Novel TSVR": (NovelTSVR(kernel=kernel), free),
+        TUNED_RIDGE: (NovelTSVR(kernel=kernel), {**tied, "ridge": 10.0 ** np.arange(-6, 2)}),
+    }
 
 
 def published(dataset: str) -> dict[str, Printed]:

@@ -42,9 +42,9 @@ def _download(url: str, sha256: str, name: str) -> Path:
     path = Path(pooch.os_cache("tsvr_ref")) / name
     if not path.exists():  # pooch would replace a file whose checksum differs
         try:
-            pooch.retrieve(url, f"sha256:{sha256}", name, path.parent)
+            pooch.Pooch(path.parent, "", {name: sha256}, {name: url}, retry_if_failed=2).fetch(name)
         except (OSError, ValueError) as error:
-            cause = "wrong checksum" if type(error) is ValueError else type(error).__name__
+            cause = "wrong checksum" if type(error) is ValueError else str(error)
             raise DataError(
                 f"Could not download {name} ({cause}). Get it from {url} and save it as {path}, "
                 "or in a folder that you name with --data-dir or TSVR_REF_DATA."

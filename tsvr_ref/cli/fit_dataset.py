@@ -1,4 +1,4 @@
-"""One model on one data set, tested on held-out rows: what `tsvr-ref fit` does."""
+"""One model on one data set, tested on held-out rows: what `tsvr-ref fit DATASET` does."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ from typing import Any
 
 from tsvr_ref import checks
 from tsvr_ref.estimators import SVR, TSVR, Certificate, NovelTSVR, Scaled
-from tsvr_ref.experiments.datasets import load
-from tsvr_ref.experiments.sinc import clean_sinc, noisy_sinc
+from tsvr_ref.experiments.datasets import clean_sinc, load, noisy_sinc
+from tsvr_ref.experiments.twin.published import TSVR_RIDGE
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.selection import criteria, make_folds
 from tsvr_ref.table import Table
 
-MODELS: dict[str, Any] = {"novel": NovelTSVR, "tsvr": TSVR, "svr": SVR}
+ESTIMATORS: dict[str, Any] = {"novel": NovelTSVR, "tsvr": TSVR, "svr": SVR}
 
 
-def holdout(
+def fit_dataset(
     dataset: str,
     model: str = "novel",
     width: float | None = None,
@@ -44,7 +44,9 @@ def holdout(
         width = _round(spread * (4 if model == "tsvr" else 1))
     c = _round(y.std() * (4 if model == "svr" else 1)) if c is None else c
     epsilon = _round(y.std() / 10) if epsilon is None else epsilon
-    estimator = MODELS[model](kernel=None if linear else Gaussian(width))
+    estimator = ESTIMATORS[model](kernel=None if linear else Gaussian(width))
+    if model == "tsvr" and not linear:
+        estimator.set_params(ridge=TSVR_RIDGE)
     suffixes = [""] if model == "svr" else ["1", "2"]
     for suffix in suffixes:
         estimator.set_params(**{f"c{suffix}": c, f"epsilon{suffix}": epsilon})
