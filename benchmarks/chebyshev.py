@@ -79,7 +79,9 @@ def errors_by_criterion(sample):
     errors = []
     for candidates in (kernels, [max(kernels, key=lambda kernel: alignment(kernel(X, X), y))]):
         best, scale, _ = choose(candidates, X, y)
-        errors.append([held_out_error(model, candidates[best], scale, sample) for model in REGRESSORS])
+        errors.append(
+            [held_out_error(model, candidates[best], scale, sample) for model in REGRESSORS]
+        )
     return np.transpose(errors)
 
 

@@ -107,7 +107,9 @@ def test_the_command_saves_what_it_prints(monkeypatch, tmp_path, capsys):
     def read(name):
         return csv.DictReader((tmp_path / f"chebyshev-{name}.csv").read_text().splitlines())
 
-    chosen = [row for row in read("samples") if (row["Model"], row["Family"]) == ("SVR", "Gaussian")]
+    chosen = [
+        row for row in read("samples") if (row["Model"], row["Family"]) == ("SVR", "Gaussian")
+    ]
     errors = [float(row["Error"]) for row in chosen]
     assert errors[1] in [score.error for score in trial(draw(Case("sinc", 15), {}, 3, 1))]
     mean = f"{np.exp(np.log(errors).mean()):.3f}"
