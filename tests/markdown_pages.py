@@ -91,3 +91,9 @@ def shell_faults(text):
     shells = {"sh", "bash", "zsh", "shell", "console", "powershell", "bat"}
     lines = [line for m in FENCE.finditer(text) if m[1] in shells for line in m[2].splitlines()]
     return [line for line in lines if re.search(r"(^|\s)#|&&|(^|\s)'", line)]
+
+
+def readme_commands(word, shell="sh"):
+    """The lines of the README's first block for this shell that holds the word."""
+    blocks = FENCE.findall(read(ROOT / "README.md"))
+    return next(body for kind, body in blocks if kind == shell and word in body).splitlines()
