@@ -22,17 +22,17 @@ pytestmark = [
 ]
 
 COURSE = [ROOT / "notebooks/README.md", ROOT / "derivations.md", *NOTEBOOKS]
-FRONT = "#jp-main-dock-panel > .jp-MainAreaWidget:not(.lm-mod-hidden)"
 each_page = pytest.mark.parametrize("page", COURSE, ids=lambda page: page.name)
 
 # True once the document in front is this one, and shows the anchor near the top of its
 # window, or as near as the document's end allows.
-LANDED = """([front, path, anchor]) => {
-  if (jupyterapp.shell.currentWidget?.context?.path !== path) return false;
+LANDED = """([path, anchor]) => {
+  const front = jupyterapp.shell.currentWidget;
+  if (front?.context?.path !== path) return false;
   if (!anchor) return true;
-  const view = document.querySelector(`${front} .jp-MarkdownViewer`);
+  const view = front.node.querySelector(".jp-MarkdownViewer");
   const target = view?.querySelector(`[data-jupyter-id="${anchor}"]`);
-  if (!target || view.innerText.includes("$$")) return false;
+  if (!target || view.textContent.includes("$$")) return false;
   const top = target.getBoundingClientRect().top - view.getBoundingClientRect().top;
   const end = view.scrollTop + view.clientHeight > view.scrollHeight - 2;
   return top > -30 && top < (end ? view.clientHeight : 60);
@@ -73,38 +73,39 @@ def lab(address):
         tab = browser.new_page(viewport={"width": 1280, "height": 800})
         tab.set_default_timeout(60_000)
         tab.goto(address)
-        tab.locator(f"{FRONT} .jp-MarkdownViewer a", has_text="The down-bound").first.wait_for()
+        tab.locator(".jp-MarkdownViewer a", has_text="The down-bound").first.wait_for()
         yield tab
         browser.close()
 
 
 def show(lab, page):
-    """Open a file, as a double click in the file browser does."""
+    """Open a file, as a double click in the file browser does, and find its Markdown."""
     path = page.relative_to(ROOT).as_posix()
     lab.evaluate(
         "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }", path
     )
-    lab.wait_for_function(LANDED, arg=[FRONT, path, ""])
+    lab.wait_for_function(LANDED, arg=[path, ""])
+    front = lab.evaluate("jupyterapp.shell.currentWidget.id")
+    return lab.locator(f'[id="{front}"] .jp-RenderedMarkdown:not(.jp-OutputArea-output)')
 
 
 def follow(lab, page, link):
-    """Click a link of the page in front, and wait until it has landed."""
+    """Click a link of the page, and wait until it has landed."""
     path, anchor = urldefrag(link)
     target = (page.parent / path if path else page).resolve().relative_to(ROOT).as_posix()
     # JupyterLab rewrites the address of a file as /files/PATH?_xsrf=...#anchor.
     href = f'[href*="/files/{target}"]' if path else '[href^="#"]'
     href += f'[href$="#{anchor}"]' if anchor else ':not([href*="#"])'
-    lab.locator(f"{FRONT} .jp-RenderedMarkdown a{href}").first.dispatch_event("click")
+    show(lab, page).locator(f"a{href}").first.dispatch_event("click")
     try:
-        lab.wait_for_function(LANDED, arg=[FRONT, target, anchor], timeout=30_000)
+        lab.wait_for_function(LANDED, arg=[target, anchor], timeout=30_000)
     except playwright.TimeoutError:
         pytest.fail(f"{link} does not land", pytrace=False)
 
 
 @each_page
 def test_every_formula_is_typeset(lab, page):
-    show(lab, page)
-    text = lab.locator(f"{FRONT} .jp-RenderedMarkdown:not(.jp-OutputArea-output)")
+    text = show(lab, page)
     playwright.expect(text.first).to_be_attached(timeout=60_000)
     typeset = text.locator("mjx-container")
     playwright.expect(typeset).to_have_count(len(formulas(read(page))), timeout=60_000)
@@ -116,5 +117,4 @@ def test_every_formula_is_typeset(lab, page):
 def test_every_link_lands_on_its_section(lab, page):
     for link in dict.fromkeys(links(page)):
         if (page.parent / urldefrag(link).url).suffix != ".png":
-            show(lab, page)
             follow(lab, page, link)
