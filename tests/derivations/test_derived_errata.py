@@ -9,9 +9,9 @@ from numpy.polynomial import chebyshev
 from tsvr_ref import TSVR
 from tsvr_ref.equations import down_bound, kkt
 from tsvr_ref.equations.design import Design
+from tsvr_ref.experiments import clean_sinc
 from tsvr_ref.experiments.datasets import BENCHMARKS
-from tsvr_ref.experiments.published import published
-from tsvr_ref.experiments.sinc import clean_sinc
+from tsvr_ref.experiments.twin.published import published
 from tsvr_ref.qp import Newton, solve_box_qp
 from tsvr_ref.selection.criteria import criteria
 

@@ -9,7 +9,7 @@ from derivations_page import KINDS, anywhere, assert_formulas, gradient, problem
 from tsvr_ref import TSVR, NovelTSVR
 from tsvr_ref.equations import down_bound, regressor, tsvr, up_bound
 from tsvr_ref.equations.design import Design
-from tsvr_ref.experiments.sinc import noisy_sinc, sinc
+from tsvr_ref.experiments import noisy_sinc, sinc
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.qp import Newton
 
