@@ -11,7 +11,7 @@ c = get_config()  # noqa: F821 (Jupyter supplies this function)
 c.ServerApp.root_dir = str(HERE.parents[1])
 c.LabApp.default_url = "/lab/tree/notebooks/README.md"
 
-# overrides.json, in this folder, opens Markdown files rendered and at a readable width.
+# overrides.json, in this folder, opens Markdown files rendered.
 c.LabApp.app_settings_dir = str(HERE)
 
 # Its terminals then find tsvr-ref and pytest, even if the environment was never activated.
