@@ -1,6 +1,7 @@
 """The Chebyshev kernels against a literal transcription, and at the edges of the cube."""
 
 import itertools
+import tracemalloc
 from math import comb
 
 import numpy as np
@@ -143,8 +144,8 @@ def test_clipping_keeps_unseen_rows_inside(kernel):
         Chebyshev(60),
         Chebyshev(1000, kind=2),
         ModifiedChebyshev(1000),
-        UnifiedChebyshev(a=1e100),
-        UnifiedChebyshev(scale=1e100),
+        UnifiedChebyshev(3, a=1e100),
+        UnifiedChebyshev(3, scale=1e100),
     ],
     ids=repr,
 )
@@ -156,3 +157,19 @@ def test_overflow_is_an_error_in_words(kernel):
 def test_modified_kernel_of_order_zero_is_the_gaussian():
     X = rows(5, 3)
     assert np.array_equal(ModifiedChebyshev(0, 0.7)(X, X), Gaussian(0.7)(X, X))
+
+
+@every_kernel
+def test_a_left_out_order_falls_as_the_columns_grow(kernel):
+    corners = [np.sign(rows(9, d)) for d in (1, 4, 60)]
+    assert [kernel.for_data(X).order for X in corners] == [3, 1, 0]
+
+
+def test_memory_does_not_grow_with_the_order_times_the_rows():
+    X = rows(30_000, 1)
+    tracemalloc.start()
+    K = Chebyshev(1000)(X, X[:20])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1001 * X.nbytes / 3
+    assert K[-2:] == pytest.approx(Chebyshev(1000)(X[-2:], X[:20]))

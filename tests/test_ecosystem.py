@@ -19,9 +19,9 @@ MODELS = [
     NovelTSVR(),
     TSVR(),
     SVR(),
-    NovelTSVR(kernel=Gaussian(4)),
-    TSVR(kernel=Gaussian(8), n_centers=40),
-    SVR(kernel=Gaussian(4)),
+    NovelTSVR(kernel=Gaussian()),
+    TSVR(kernel=Gaussian(), n_centers=40),
+    SVR(kernel=Gaussian()),
     Scaled(NovelTSVR()),
 ]
 every_model = pytest.mark.parametrize("model", MODELS, ids=repr)
@@ -109,10 +109,83 @@ def test_a_pickle_holds_one_copy_of_the_data_and_no_matrix(model):
     assert np.array_equal(pickle.loads(stored).predict(big.X), fitted.predict(big.X))
 
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("pickles/*.b64")))
-def test_pickles_of_every_released_format_still_open(path):
+def stored(name):
     # Never regenerate these files. A new format adds one, and a migration for the old.
-    for model, predicted in pickle.loads(base64.b64decode(path.read_text())):
-        assert model.predict(X) == pytest.approx(predicted)
-        assert model.certificate().ok
-        assert model.clone().fit(X, y).predict(X) == pytest.approx(predicted)
+    return pickle.loads(base64.b64decode((Path(__file__).parent / "pickles" / name).read_text()))
+
+
+def test_models_pickled_by_the_first_release_predict_the_same():
+    new, more = stored("format-1-more.b64")
+    for inputs, models in [(X, stored("format-1.b64")), (new, more)]:
+        for model, predicted in models:
+            for opened in (model, pickle.loads(pickle.dumps(model))):
+                assert opened.predict(inputs) == pytest.approx(predicted, rel=1e-12), model
+            assert model.certificate().ok, model
+            assert repr(model.clone()) == repr(model)
+    assert more[-1][0].feature_names_in_.tolist() == ["a", "b", "c"]
+
+
+def test_metadata_routing_changes_no_score():
+    sklearn = pytest.importorskip("sklearn")
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    pipeline = make_pipeline(StandardScaler(), NovelTSVR())
+    search = GridSearchCV(pipeline, {"noveltsvr__ridge": [1e6, 1e-3]}, cv=2, error_score="raise")
+    expected = pipeline.fit(X, y).score(X, y), search.fit(X, y).best_score_
+    with sklearn.config_context(enable_metadata_routing=True):
+        assert (pipeline.fit(X, y).score(X, y), search.fit(X, y).best_score_) == expected
+        with pytest.raises(ValueError, match="sample_weight"):
+            pipeline.score(X, y, sample_weight=np.ones(len(y)))
+
+
+def test_r2_of_one_row_is_nan_with_a_warning():
+    pytest.importorskip("sklearn")
+    from sklearn.exceptions import UndefinedMetricWarning
+    from sklearn.model_selection import LeaveOneOut, cross_val_score
+
+    x = np.arange(10.0)[:, None]
+    with pytest.warns(UndefinedMetricWarning, match="one row"):
+        assert np.isnan(cross_val_score(NovelTSVR(), x, 2 * x[:, 0], cv=LeaveOneOut())).all()
+
+
+@pytest.mark.parametrize("bad", [{"kernel__width": -1}, {"solver__omega": 7}, {"no_such": 1}])
+def test_a_failed_set_params_changes_nothing(bad):
+    model = NovelTSVR(kernel=Gaussian(2), solver=SOR())
+    before = repr(model)
+    with pytest.raises(ValueError):
+        model.set_params(c1=5, **bad)
+    scaled = Scaled(model)
+    with pytest.raises(ValueError):
+        scaled.set_params(clip=True, model__c1=5, **{f"model__{k}": v for k, v in bad.items()})
+    assert (repr(model), scaled.clip) == (before, False)
+
+
+def test_a_subclass_inherits_parameters_through_keywords_but_no_path():
+    class Variant(NovelTSVR):
+        def __init__(self, delta=1.0, **rest):
+            super().__init__(**rest)
+            self.delta = delta
+
+    class WithPath(Variant):
+        path_parameters = ("delta",)
+
+    assert repr(Variant(2, c1=3).clone(ridge=4)) == "Variant(delta=2, c1=3, ridge=4)"
+    assert Variant().path_parameters == Scaled(Variant()).path_parameters == ()
+    assert Scaled(WithPath()).path_parameters == ("model__delta",)
+    assert type("Child", (WithPath,), {})().path_parameters == ()
+    assert type("Child", (Scaled,), {})(WithPath()).path_parameters == ()
+
+
+def test_scaled_wraps_another_library_s_regressor_and_leaves_it_unfitted():
+    pytest.importorskip("sklearn")
+    from sklearn.linear_model import Ridge
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import MinMaxScaler
+
+    ridge = Ridge()
+    ours = Scaled(ridge).clone(model__alpha=3).fit(X, y)
+    theirs = make_pipeline(MinMaxScaler(), Ridge(alpha=3)).fit(X, y)
+    assert ours.predict(2 * X) == pytest.approx(theirs.predict(2 * X))
+    assert ridge.alpha == 1 and not hasattr(Scaled(ridge).fit(X, y).model, "coef_")

@@ -1,13 +1,16 @@
 """Awkward data through every public entry: a right answer, or an error that names the cause."""
 
 import datetime
+import functools
+import pickle
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, compare, grid_search
+from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, adapt_chebyshev, compare, grid_search
+from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.qp import solve_box_qp
 
@@ -16,22 +19,54 @@ MODELS = [NovelTSVR(kernel=Gaussian(50)), TSVR(), SVR(kernel=Gaussian(50)), Scal
 every_model = pytest.mark.parametrize("model", MODELS, ids=repr)
 
 
-def best_of_compare(X, y):
-    return next(iter(compare(X, y, nested=False, folds=2).models.values())).predict(X)
-
-
 ENTRIES = {repr(m): lambda X, y, m=m: m.clone().fit(X, y).predict(X) for m in MODELS} | {
     "score": lambda X, y: TSVR().fit(X, y).score(X, y),
     "grid_search": lambda X, y: grid_search(Scaled(TSVR()), {"c1": [1, 9]}, X, y).scores,
-    "compare": best_of_compare,
+    "compare": lambda X, y: (
+        compare(X, y, folds=2, models={"m": TSVR()}, baselines=False).models["m"].predict(X)
+    ),
+    "adapt": lambda X, y: adapt_chebyshev(X, y, orders=[1], coefficients=[1]).scores,
 }
 every_entry = pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
+
+
+@functools.cache
+def expected(name):
+    return ENTRIES[name](X * 1.0, y * 1.0)
 
 
 def pandas(a, dtype=None):
     pd = pytest.importorskip("pandas")
     index = np.arange(len(a))[::-1] * 7
     return (pd.DataFrame if a.ndim == 2 else pd.Series)(a, index=index, dtype=dtype)
+
+
+def polars(a):
+    pl = pytest.importorskip("polars")
+    return (
+        pl.DataFrame(a, schema=[f"x{j}" for j in range(a.shape[1])], orient="row")
+        if a.ndim == 2
+        else pl.Series(a)
+    )
+
+
+def arrow(a):
+    pa = pytest.importorskip("pyarrow")
+    return (
+        pa.table({f"x{j}": c for j, c in enumerate(a.T)}) if a.ndim == 2 else pa.chunked_array([a])
+    )
+
+
+def labelled(*labels):
+    """pandas objects with these labels for a frame's first columns, or a series' first rows."""
+    return lambda a: pandas(a).set_axis(
+        [*labels, *range(a.shape[-1] - len(labels))], axis=a.ndim - 1
+    )
+
+
+def two_header_rows(a):
+    pd = pytest.importorskip("pandas")
+    return pd.concat({"top": pandas(a)}, axis=a.ndim - 1)
 
 
 def read_only(a):
@@ -51,18 +86,25 @@ FORMS = {dtype: lambda a, dtype=dtype: a.astype(dtype) for dtype in DTYPES} | {
     "decimals": np.vectorize(lambda v: Decimal(int(v)), otypes=[object]),
     "pandas": pandas,
     "pandas, nullable": lambda a: pandas(a, "Int64"),
+    "pandas, categories of numbers": lambda a: pandas(a, "category"),
+    "labels like attributes": labelled("filled", "nnz", "columns"),
+    "more labels like attributes": labelled("isna", "column_names", "null_count"),
+    "repeated and missing labels": labelled("lag", np.nan, "lag"),
+    "two header rows": two_header_rows,
+    "polars": polars,
+    "arrow": arrow,
 }
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_any_real_array_like_gives_the_result_of_its_float64_values(form):
+    for name, entry in ENTRIES.items():
+        assert np.array_equal(entry(form(X), form(y)), expected(name)), name
+    assert np.array_equal(Gaussian()(form(X), form(X)), Gaussian()(X, X))
     Q = X @ X.T % 2 + 14 * np.eye(14, dtype=int)
-    entries = ENTRIES | {
-        "kernel": lambda X, y: Gaussian(50)(X, X),
-        "qp": lambda X, y: solve_box_qp(form(Q), y, 1, x0=y).x,
-    }
-    for name, entry in entries.items():
-        assert np.array_equal(entry(form(X), form(y)), entry(X * 1.0, y * 1.0)), name
+    assert np.array_equal(
+        solve_box_qp(form(Q), -y, 9, x0=form(y)).x, solve_box_qp(Q, -y, 9, x0=y).x
+    )
 
 
 @every_entry
@@ -83,7 +125,6 @@ def spoiled(value, dtype=object):
     return a
 
 
-@every_entry
 @pytest.mark.parametrize(
     "bad_X, bad_y, message",
     [
@@ -92,10 +133,14 @@ def spoiled(value, dtype=object):
         (np.ma.masked_equal(spoiled(-1, int), -1), y, "missing value"),
         (spoiled(np.inf, float), y, "inf in row 3"),
         (spoiled(1e200, float), y, r"1e\+200"),
-        (spoiled("red").tolist(), y, "text.*'red' in row 3, column 1. Convert"),
+        (spoiled("red").tolist(), y, "'red' in row 3, column 1: text.*Convert"),
         (X.astype(str), y, "text"),
         (spoiled(datetime.date(2020, 1, 1)), y, "date"),
         (X.astype("datetime64[s]"), y, "date"),
+        (spoiled(np.timedelta64(1, "D")), y, "date or a time"),
+        (spoiled({}), y, "{} in row 3, column 1"),
+        (spoiled(10**400), y, "inf in row 3"),
+        (spoiled(np.complex128(1j)), y, "complex"),
         (X * 1j, y, "Complex"),
         (X[:, 0], y, "must be 2-D.*reshape"),
         (X[:0], y[:0], "0 sample"),
@@ -103,39 +148,93 @@ def spoiled(value, dtype=object):
         (X, y[1:], "14 rows but y has 13"),
         (X, X, "y must be 1-D"),
         (X, np.where(y > 0, y, np.nan), "y has a missing value"),
-        (X, y.astype(str), "y has text"),
+        (X, y.astype(str), "y has '0' in row 0: text"),
     ],
 )
-def test_bad_data_is_named(entry, bad_X, bad_y, message):
+def test_bad_data_is_named(bad_X, bad_y, message):
+    assert_refused(bad_X, bad_y, message)
+
+
+def assert_refused(bad_X, bad_y, message):
+    for entry in ENTRIES.values():
+        with pytest.raises(ValueError, match=message):
+            entry(bad_X, bad_y)
+
+
+LIBRARIES = {"pandas": "DataFrame", "polars": "DataFrame", "pyarrow": "table"}
+every_library = pytest.mark.parametrize("library", LIBRARIES)
+
+
+def frame(library, **columns):
+    return getattr(pytest.importorskip(library), LIBRARIES[library])(columns)
+
+
+@every_library
+@pytest.mark.parametrize(
+    "entry, message",
+    [
+        ("1", "row 0, column 'b': text.*get_dummies"),
+        (datetime.datetime(2020, 1, 1), "row 0, column 'b': a date"),
+        (datetime.datetime(2020, 1, 1, tzinfo=datetime.timezone.utc), "column 'b': a date"),
+        (datetime.date(2020, 1, 1), "row 0, column 'b': a date"),
+        (datetime.timedelta(1), "row 0, column 'b': a date"),
+        (datetime.time(1), "row 0, column 'b': a date"),
+        ([1, 2], "column 'b'"),
+        ({"key": 1}, "column 'b'"),
+        (None, "missing value.*row 0, column 'b'"),
+    ],
+    ids=repr,
+)
+def test_a_frames_bad_column_is_named(library, entry, message):
+    bad = frame(library, a=y * 1.0, b=[entry] * 14)
+    assert_refused(bad, y, message)
     with pytest.raises(ValueError, match=message):
-        entry(bad_X, bad_y)
+        TSVR().fit(X[:, :2], y).predict(bad)
+    with pytest.raises(ValueError, match="y "):
+        TSVR().fit(X, bad["b"])
 
 
-@every_entry
-def test_a_frames_bad_column_is_named(entry):
-    frame = pandas(X, "Int64").set_axis(["a", "b", "c"], axis=1)
-    with pytest.raises(ValueError, match=r"text.*column 'colour'.*get_dummies"):
-        entry(frame.assign(colour="red"), y)
-    frame.iloc[2, 1] = None
-    with pytest.raises(ValueError, match=r"missing value.*row 2, column 'b'"):
-        entry(frame, y)
+def test_the_types_that_only_pandas_has_are_named():
+    pd = pytest.importorskip("pandas")
+    for column in (pd.period_range("2020-01", periods=14, freq="M"), pd.cut(y, 3)):
+        assert_refused(pd.DataFrame({"a": y, "b": column}), y, "row 0, column 'b'.*Convert")
+    for dtype in ("Int64", "boolean", "category", object):
+        column = pd.Series([1, 0, pd.NA, *[1] * 11], dtype=dtype)
+        assert_refused(pd.DataFrame({"a": y, "b": column}), y, "missing value.*row 2, column 'b'")
+    assert_refused(spoiled(pd.NA), y, "missing value.*row 3, column 1. Drop or fill")
 
 
+def test_a_null_in_an_arrow_dictionary_is_not_read_as_a_number():
+    column = pytest.importorskip("pyarrow").array([3, None] * 7).dictionary_encode()
+    assert_refused(frame("pyarrow", a=column), y, "missing value.*row 1, column 'a'")
+
+
+@every_library
 @every_model
-def test_reordered_columns_are_named(model):
-    frame = pandas(X).set_axis(["a", "b", "c"], axis=1)
-    for fitted in (model.clone().fit(frame, y), grid_search(model, {}, frame, y).best_model):
+def test_reordered_columns_are_named(library, model):
+    a, b, c = X.T
+    data = frame(library, a=a, b=b, c=c)
+    for fitted in (model.clone().fit(data, y), grid_search(model, {}, data, y, folds=2).best_model):
         assert fitted.feature_names_in_.tolist() == ["a", "b", "c"]
+        assert np.array_equal(fitted.predict(frame("pandas", a=a, b=b, c=c)), fitted.predict(X))
         with pytest.raises(ValueError, match=r"\['b', 'a', 'c'\].*\['a', 'b', 'c'\]"):
-            fitted.predict(frame[["b", "a", "c"]])
+            fitted.predict(frame(library, b=b, a=a, c=c))
         assert not hasattr(fitted.fit(X, y), "feature_names_in_")
+
+
+@pytest.mark.parametrize("form", [two_header_rows, labelled(np.nan)])
+def test_unusual_names_survive_a_pickle_and_are_still_checked(form):
+    fitted = pickle.loads(pickle.dumps(TSVR().fit(form(X), y)))
+    assert np.array_equal(fitted.predict(form(X)), fitted.predict(X))
+    with pytest.raises(ValueError, match="was fitted on"):
+        fitted.predict(form(X).iloc[:, ::-1])
 
 
 @pytest.mark.parametrize("model", [NovelTSVR, TSVR, SVR])
 @pytest.mark.parametrize(
     "kernel, message",
     [
-        ("rbf", r"Gaussian\(width=gamma \*\* -0.5\)"),
+        ("rbf", r"Gaussian\("),
         (Gaussian, "kernel must be"),
         (lambda A, B: A, r"returned shape \(14, 3\), not \(14, 14\)"),
         (lambda A, B: A @ B.T * np.nan, r"finite numbers.*NaN.*Mend the kernel"),
@@ -212,6 +311,11 @@ def test_an_unfitted_model_says_so(model):
     for use in (lambda: model.predict(X), model.certificate):
         with pytest.raises(ValueError, match="not fitted"):
             use()
+
+
+def test_a_scaling_checks_its_columns():
+    with pytest.raises(ValueError, match="1 columns, but this scaling is for 3"):
+        Scaling.of(X)(X[:, :1])
 
 
 def test_scaled_learns_its_range_from_the_training_rows():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, grid_search
+from tsvr_ref.experiments import load
 from tsvr_ref.kernels import (
     Chebyshev,
     Gaussian,
@@ -19,6 +20,7 @@ from tsvr_ref.kernels import (
     UnifiedChebyshev,
     Wavelet,
 )
+from tsvr_ref.selection import make_folds
 
 SEMIDEFINITE = [
     Gaussian(0.7),
@@ -52,6 +54,7 @@ def formula(k, A, B):
             return np.prod(np.cos(1.75 * u) * np.exp(-(u**2) / 2), axis=2)
     if isinstance(k, Polynomial):
         return ((A @ B.T + 1) / k.beta) ** k.degree
+    A, B = ((rows - (k.origin or 0)) / (k.width or 1) for rows in (A, B))
     return np.tanh(k.a * A @ B.T + k.r)
 
 
@@ -64,6 +67,63 @@ def formula(k, A, B):
 def test_is_its_printed_formula(kernel, d):
     A, B = 2 * rows(9, d), 2 * rows(5, d, seed=1)
     assert kernel(A, B) == pytest.approx(formula(kernel, A, B), rel=1e-12, abs=1e-14)
+
+
+@pytest.mark.parametrize("width", [(0.5, 3, np.inf), (1e-3, 1e3, 1)])
+def test_each_column_may_have_its_own_width(width):
+    A = rows(9, 3)
+    B = A[:5] + 1e-3 * rows(5, 3, seed=1)
+    for kernel in (
+        Gaussian(np.array(width)),
+        Wavelet(list(width)),
+        Sigmoid(1, 0, (1, 0, -2), width),
+    ):
+        assert kernel(A, B) == pytest.approx(formula(kernel, A, B), rel=1e-11, abs=1e-14)
+        assert len({kernel, dataclasses.replace(kernel)}) == 1
+        with pytest.raises(ValueError, match="3 entries, but the inputs have 1 columns"):
+            kernel(A[:, :1], B[:, :1])
+
+
+def test_a_left_out_width_is_root_d_times_the_deviation():
+    X = rows(20, 3) * [1, 10, 100]
+    assert Gaussian().for_data(X).width == pytest.approx(3**0.5 * X.std(axis=0))
+    assert np.array_equal(Gaussian()(X[:2], X), Gaussian().for_data(X)(X[:2], X))
+    assert Gaussian()([[0], [2]], [[1]]) == pytest.approx(np.exp(-1))  # no spread: a width of 1
+
+
+@every_kernel
+def test_what_is_given_is_kept_whatever_the_data(kernel):
+    assert kernel.for_data(rows(9, 12)) is kernel
+
+
+@pytest.mark.parametrize("family", [Gaussian, Wavelet, Sigmoid])
+def test_a_default_fit_ignores_units_and_columns_that_do_not_vary(family):
+    X, new = rows(30, 3), rows(8, 3, seed=1)
+    y = np.sin(3 * X[:, 0]) + X[:, 1]
+
+    def predict(X, new):
+        return NovelTSVR(kernel=family()).fit(X, y).predict(new)
+
+    units, offsets = np.array([1e-180, 1, 1e80]), np.array([0, 1.7e6, -3e80])
+    assert predict(X * units + offsets, new * units + offsets) == pytest.approx(predict(X, new))
+    flat = np.column_stack([np.zeros(30), np.full(30, 1e9), np.resize([0.3, 0.1 + 0.2], 30)])
+    assert predict(np.c_[X, flat], np.c_[new, 7 * new]) == pytest.approx(predict(X, new))
+
+
+@pytest.mark.parametrize(
+    "name, least", [("auto-mpg", 0.85), ("auto-price", 0.7), ("triazines", 0.1)]
+)
+def test_the_defaults_are_useful_on_real_data(data_dir, name, least):
+    X, y = load(name, data_dir)
+    models = [NovelTSVR(kernel=family()) for family in (Gaussian, Wavelet, Sigmoid)] + [
+        Scaled(NovelTSVR(kernel=kernel), (-1, 1), clip=True)
+        for kernel in (Chebyshev(), Chebyshev(kind=2), ModifiedChebyshev())
+    ]
+    for model in models:
+        predicted = np.empty(len(y))
+        for train, test in make_folds(len(y)):
+            predicted[test] = model.fit(X[train], y[train]).predict(X[test])
+        assert 1 - np.mean((predicted - y) ** 2) / y.var() > least, model
 
 
 def test_agrees_with_scikit_learn_as_the_error_message_promises():
@@ -151,7 +211,7 @@ def test_is_a_frozen_record_that_checks_every_field(kernel):
         with pytest.raises(dataclasses.FrozenInstanceError):
             setattr(kernel, name, value)
         assert repr(dataclasses.replace(kernel, **{name: np.array(value)[()]})) == repr(kernel)
-        for bad in (np.nan, np.inf, "1", True, [-1], np.ones((2, 2)), 1j):
+        for bad in (np.nan, np.inf, "1", True, [np.nan], [], ["1"], np.ones((2, 2)), 1j):
             with pytest.raises(ValueError, match=f"^{name} must"):
                 dataclasses.replace(kernel, **{name: bad})
 
@@ -159,7 +219,7 @@ def test_is_a_frozen_record_that_checks_every_field(kernel):
 @pytest.mark.parametrize(
     ("family", "name", "values"),
     [
-        (Gaussian, "width", [0, -1, 1e-101]),
+        (Gaussian, "width", [0, -1, 1e-101, [1, 0]]),
         (Wavelet, "a", [0, -1]),
         (Polynomial, "degree", [0, 2.5, 1001]),
         (Polynomial, "beta", [0, -1]),

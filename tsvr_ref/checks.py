@@ -5,13 +5,24 @@ scikit-learn's estimator checks look for certain phrases in these messages.
 
 from __future__ import annotations
 
+import datetime
 import numbers
+import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-LARGEST = 1e100  # with its reciprocal, the limit that keeps every square finite
+from tsvr_ref import frames
+
+LARGEST = 1e100  # numbers between 1 / LARGEST and LARGEST can be squared and summed in float64
+
+_TEXT = (str, bytes)
+_TIMES = (np.datetime64, np.timedelta64, datetime.date, datetime.time, datetime.timedelta)
+
+
+class NotANumberError(ValueError, TypeError):
+    """An entry is not a number. scikit-learn expects a TypeError for that, so this is both."""
 
 
 def number(name: str, value: Any, *, least: float = -LARGEST) -> float:
@@ -44,30 +55,15 @@ def count(name: str, value: Any, *, least: int = 1) -> int:
 
 def array(name: str, data: Any) -> NDArray[np.float64]:
     """Finite float64 values of any shape, in C order. May share memory with `data`."""
-    if hasattr(data, "nnz"):
-        raise TypeError(f"{name} is a sparse matrix; dense data is required. Use {name}.toarray().")
-    try:
-        values = np.asarray(data)
-    except ValueError as error:
-        raise ValueError(f"{name} has rows of different lengths. Make them equal.") from error
-    if values.dtype.kind == "c":
-        raise ValueError(f"Complex data not supported: give {name} real values.")
-    if hasattr(data, "isna") and values.dtype == object:  # pandas has its own missing values
-        values = np.where(data.isna(), np.nan, values)
-    if values.dtype.kind not in "biuf":
-        _refuse_text(name, data, values)
-    with np.errstate(over="ignore"):
-        values = np.asarray(values, dtype=float, order="C")
-    if hasattr(data, "filled"):  # a masked array
-        values = np.where(data.mask, np.nan, values)
-
-    if values.size and not -LARGEST <= values.min() <= values.max() <= LARGEST:
-        at = tuple(np.argwhere(~(np.abs(values) <= LARGEST))[0])
-        if np.isnan(values[at]):
-            fault, remedy = "a missing value (NaN)", "Drop or fill in the missing values"
-        else:
-            fault, remedy = f"the value {values[at]:g}", f"Keep values within +-{LARGEST:g}"
-        raise ValueError(f"{name} has {fault}{_place(data, at)}. {remedy}.")
+    names = frames.column_names(data)
+    if names is None:
+        return _finite(name, data, "")
+    values = np.empty((len(data), len(names)))
+    for j, (label, column) in enumerate(frames.columns(data, names)):
+        entries = _finite(name, column, f", column {label!r}")
+        if entries.ndim != 1:
+            raise ValueError(f"{name} has several values a row in column {label!r}. Split it up.")
+        values[:, j] = entries
     return values
 
 
@@ -93,23 +89,60 @@ def is_real(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
-def _refuse_text(name: str, data: Any, values: NDArray[Any]) -> None:
-    """Raise at the first entry that is text or a date, even if it would parse as a number."""
-    # A list that mixes text and numbers has become all text, so look at the original.
-    entries = np.asarray(data, dtype=object) if values.dtype.kind in "US" else values
-    for at, entry in np.ndenumerate(entries):
-        if isinstance(entry, str | bytes | np.datetime64 | np.timedelta64) or any(
-            hasattr(entry, method) for method in ("isoformat", "total_seconds")
-        ):
-            raise ValueError(
-                f"{name} has text or a date, {entry!r}{_place(data, at)}. Convert it to numbers "
-                "(one 0/1 column per category, with pandas.get_dummies), or drop it."
-            )
+def _finite(name: str, data: Any, column: str) -> NDArray[np.float64]:
+    """`array` for anything but a frame. In messages, `column` follows the row's number."""
+    if frames.is_instance(data, "scipy.sparse", "spmatrix", "sparray"):
+        raise TypeError(f"{name} is a sparse matrix; dense data is required. Use {name}.toarray().")
+    try:
+        entries = frames.to_numpy(data)
+    except ValueError as error:
+        raise ValueError(
+            f"{name} has rows of different lengths{column}. Make them equal."
+        ) from error
+    if entries.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: give {name} real values{column}.")
+    if entries.dtype.kind in "biuf":
+        with np.errstate(over="ignore"):  # a long double that overflows is reported below
+            values = np.asarray(entries, dtype=float, order="C")
+    else:
+        values = np.empty(entries.shape)
+        for at, entry in np.ndenumerate(entries):
+            try:
+                values[at] = _float(entry)
+            except (TypeError, ValueError) as error:
+                raise NotANumberError(
+                    f"{name} has {entry!r:.60}{_place(at)}{column}: {error}. Convert it to numbers "
+                    "(one 0/1 column per category, with pandas.get_dummies; a date as days since "
+                    "a fixed one), or drop it."
+                ) from None
+
+    if values.size and not -LARGEST <= values.min() <= values.max() <= LARGEST:
+        at = tuple(np.argwhere(~(np.abs(values) <= LARGEST))[0])
+        if np.isnan(values[at]):
+            fault, remedy = "a missing value (NaN)", "Drop or fill in the missing values"
+        else:
+            fault, remedy = f"the value {values[at]:g}", f"Keep values within +-{LARGEST:g}"
+        raise ValueError(f"{name} has {fault}{_place(at)}{column}. {remedy}.")
+    return values
 
 
-def _place(data: Any, at: tuple[int, ...]) -> str:
-    """Where an entry is, by its column's name if it has one."""
-    if len(at) == 2:
-        column = repr(data.columns[at[1]]) if hasattr(data, "columns") else at[1]
-        return f" in row {at[0]}, column {column}"
-    return f" in row {at[0]}" if at else ""
+def _float(entry: Any) -> float:
+    """One entry as a number, or NaN if it is missing. Text is refused even if it would parse."""
+    if isinstance(entry, _TEXT):
+        raise TypeError("text is not a number")
+    if isinstance(entry, _TIMES):
+        raise TypeError("a date or a time is not a number")
+    if isinstance(entry, np.complexfloating):
+        raise TypeError("complex data is not supported")
+    try:
+        return float(entry)
+    except OverflowError:  # an integer of over 308 digits
+        return np.inf
+    except TypeError:
+        if entry is None or entry is getattr(sys.modules.get("pandas"), "NA", None):
+            return np.nan
+        raise
+
+
+def _place(at: tuple[int, ...]) -> str:
+    return "".join(f"{words} {i}" for words, i in zip((" in row", ", column"), at, strict=False))

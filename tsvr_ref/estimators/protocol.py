@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tsvr_ref import checks
+from tsvr_ref import checks, frames
 from tsvr_ref.linalg import Array
 
 Self = TypeVar("Self", bound="Regressor")
@@ -41,8 +41,9 @@ class Regressor:
         self.check_params()
         inputs, targets = training_data(X, y)
         state = self._fit(inputs, targets) | {"n_features_in_": inputs.shape[1]}
-        if (names := _column_names(X)) is not None:
-            state["feature_names_in_"] = np.array(names, dtype=object)
+        if (names := frames.column_names(X)) is not None:
+            # Under two header rows each name is a tuple, which np.array would take for a row.
+            state["feature_names_in_"] = np.fromiter(names, dtype=object)
         vars(self).pop("feature_names_in_", None)
         vars(self).update(state)
         return self
@@ -52,9 +53,15 @@ class Regressor:
         return self._predict(self._inputs(X))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """R^2 = 1 - SSE/SST. For a constant y it is 1 if the fit is exact, else 0."""
+        """R^2 = 1 - SSE/SST. It is NaN for one row. For a constant y it is 1 if exact, else 0."""
         predicted = self.predict(X)
         true = _targets(y, len(predicted))
+        if len(true) < 2:
+            message = "R^2 is not defined for one row. Score by the squared error instead."
+            warnings.warn(
+                message, _sklearn_class("UndefinedMetricWarning", UserWarning), stacklevel=2
+            )
+            return np.nan
         sse, sst = np.sum((true - predicted) ** 2), np.sum((true - true.mean()) ** 2)
         return float(1 - sse / sst) if np.ptp(true) else float(sse == 0)
 
@@ -71,13 +78,17 @@ class Regressor:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name; with `deep`, their fields too, such as `kernel__width`."""
-        params = {name: getattr(self, name) for name in _defaults(type(self).__init__)}
+        params = {name: getattr(self, name) for name in self._defaults()}
         for name, value in list(params.items()) if deep else []:
             params |= {f"{name}__{key}": part for key, part in _fields(value).items()}
         return params
 
     def set_params(self: Self, **params: Any) -> Self:
         """Change parameters, or their fields. A fitted model changes at its next `fit`."""
+        self.clone(**params)  # try it on a copy first, so that an error changes nothing here
+        return self._set(params)
+
+    def _set(self: Self, params: dict[str, Any]) -> Self:
         for key in sorted(params, key=lambda key: key.count("__")):  # a kernel before its width
             if key not in self.get_params():
                 known = ", ".join(self.get_params())
@@ -95,12 +106,12 @@ class Regressor:
     def clone(self: Self, **params: Any) -> Self:
         """An unfitted copy, with these parameters changed."""
         own = {name: _unshared(value) for name, value in self.get_params(deep=False).items()}
-        return type(self)(**own).set_params(**{k: _unshared(v) for k, v in params.items()})
+        return type(self)(**own)._set({name: _unshared(value) for name, value in params.items()})
 
     def __repr__(self) -> str:
         changed = (
             f"{name}={getattr(self, name)!r}"
-            for name, default in _defaults(type(self).__init__).items()
+            for name, default in self._defaults().items()
             if repr(getattr(self, name)) != repr(default)
         )
         return f"{type(self).__name__}({', '.join(changed)})"
@@ -110,6 +121,31 @@ class Regressor:
 
         return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
 
+    def get_metadata_routing(self) -> Any:
+        """For scikit-learn's metadata routing: this model asks for no metadata."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        # A pipeline's `score` always offers sample_weight, even if it is None, and fails unless
+        # some step has heard of it. Real weights are still refused.
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request
+
+    @classmethod
+    @functools.cache
+    def _defaults(cls) -> dict[str, Any]:
+        """The constructor's parameters with their defaults. A `**rest` stands for the parent's."""
+        defaults: dict[str, Any] = {}
+        for owner in cls.__mro__[:-1]:
+            if "__init__" in vars(owner):
+                _, *parameters = inspect.signature(vars(owner)["__init__"]).parameters.values()
+                for parameter in parameters:
+                    if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                        defaults.setdefault(parameter.name, parameter.default)
+                if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+                    break
+        return defaults
+
     def _require_fitted(self) -> None:
         if "n_features_in_" not in vars(self):
             error = _sklearn_class("NotFittedError", NotFittedError)
@@ -118,11 +154,12 @@ class Regressor:
     def _inputs(self, X: ArrayLike) -> Array:
         """X as an array, if its columns are those of the training data."""
         self._require_fitted()
-        names, fitted = _column_names(X), getattr(self, "feature_names_in_", None)
-        if names is not None and fitted is not None and names != list(fitted):
+        names, fitted = frames.column_names(X), getattr(self, "feature_names_in_", None)
+        # The names are compared as text, because a label such as NaN does not equal itself.
+        if names is not None and fitted is not None and [*map(str, names)] != [*map(str, fitted)]:
             raise ValueError(
                 f"X has the columns {names}, but the model was fitted on {list(fitted)}. "
-                "Select them in that order: X[model.feature_names_in_]."
+                "Select those, in that order: they are model.feature_names_in_."
             )
         values = checks.matrix("X", X)
         if values.shape[1] != self.n_features_in_:
@@ -154,19 +191,9 @@ def _targets(y: ArrayLike | None, rows: int) -> Array:
     return values
 
 
-def _column_names(X: Any) -> list[Any] | None:
-    return list(X.columns) if hasattr(X, "columns") else None
-
-
 def _sklearn_class(name: str, otherwise: type) -> Any:
     """scikit-learn's own exception or warning, if the program has imported it."""
     return getattr(sys.modules.get("sklearn.exceptions"), name, otherwise)
-
-
-@functools.cache
-def _defaults(constructor: Any) -> dict[str, Any]:
-    _, *parameters = inspect.signature(constructor).parameters.values()
-    return {parameter.name: parameter.default for parameter in parameters}
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Kernels: small frozen objects, called as k(A, B) on two arrays of rows.
 
+A field that you give is used exactly. One that you leave out follows the training data.
+
 The Gaussian is the twin SVR paper's. The others are from Zhao, Yan, Feng, Mao and Bai,
 "An adaptive support vector regression based on a new sequence of unified orthogonal
 polynomials", whose equations are tagged "Cheb." in `identities.py`. We have only its

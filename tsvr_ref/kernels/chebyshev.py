@@ -7,40 +7,87 @@ the number of columns, which the paper calls M.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tsvr_ref import checks
 from tsvr_ref.kernels import guards
 from tsvr_ref.kernels.base import Kernel
 from tsvr_ref.kernels.gaussian import Gaussian
-from tsvr_ref.kernels.recurrence import blocks, factors, series
+from tsvr_ref.kernels.recurrence import factors
 from tsvr_ref.linalg import Array
 
 MARGIN = 0.1
+ROUNDING = 1e-9  # how far past 1 another library's scaler may leave a value
 
 
 @dataclass(frozen=True)
 class Series(Kernel):
     """What the Chebyshev kernels share: an order, and the series up to it."""
 
-    order: int = 3
+    order: int | None = None
 
     def __post_init__(self) -> None:
-        guards.store(self, order=guards.order("order", self.order), **self._checked_fields())
+        if self.order is not None:
+            guards.store(self, order=guards.order("order", self.order))
 
-    def _checked_fields(self) -> dict[str, Any]:
+    @np.errstate(over="ignore", invalid="ignore")
+    def for_data(self, X: ArrayLike) -> Any:
+        """This kernel, with an order from 0 to 3 that suits X if the order was left out."""
+        if self.order is not None:
+            return self
+        # On one column, S(x, x) of order 3 is at most 1 + 4 + 9 + 16 = 30 for either kind. On
+        # many it can reach millions, which swamps the model's penalty so that the fit follows
+        # the noise. We take the highest order at which its mean stays within that 30.
+        squares = np.square(self._in_cube(checks.matrix("X", X))).sum(axis=1)
+        terms = factors(squares, 3, self._coefficient()) ** 2
+        terms[1::2] *= squares
+        return replace(self, order=int(np.sum(np.cumsum(terms.mean(axis=1)) <= 30)) - 1)
+
+    def matrix(self, A: Array, B: Array) -> Array:
+        """The kernel's values for the rows of A against those of B."""
+        A, B = self._in_cube(A), self._in_cube(B)
+        kernel = self.for_data(B)
+        K, q = np.empty((len(A), len(B))), kernel._factors(B)
+        # Working on a block of rows at a time bounds the memory, whatever the order is.
+        size = int(np.clip(2**15 // len(B), 64, 2048))
+        for start in range(0, len(A), size):
+            X, S = A[start : start + size], K[start : start + size]
+            p, xz = kernel._factors(X), np.dot(X, B.T)
+            # An odd order n adds p_n q_n x'z to the series, and an even one adds p_n q_n.
+            np.multiply(p[1::2].T @ q[1::2], xz, out=S)
+            S += p[::2].T @ q[::2]
+            S *= kernel._weight(X, B, xz)
+        return K
+
+    def _coefficient(self) -> float:
+        """The a of P_1 = a x."""
         raise NotImplementedError
 
-    @np.errstate(over="ignore", invalid="ignore")  # reported below, in words
-    def _series(self, A: Array, B: Array, a: float, scale: float = 1.0) -> Array:
-        """scale times S(x, z), for the rows x of A and z of B."""
-        both = np.concatenate([A, B])
-        p = factors(np.einsum("ij,ij->i", both, both), self.order, a)
-        guards.bounded(self, scale * p**2, "Use a lower order, or fewer columns")
-        return series(A, B, scale * p[:, : len(A)], p[:, len(A) :])
+    def _weight(self, A: Array, B: Array, xz: Array) -> Array:
+        """What multiplies S(x, z). `xz` holds the inner products x'z."""
+        raise NotImplementedError
+
+    @np.errstate(over="ignore", invalid="ignore")  # `bounded` reports an overflow in words
+    def _factors(self, X: Array) -> Array:
+        p = factors(np.square(X).sum(axis=1), self.order or 0, self._coefficient())
+        remedy = "Use a lower order, or fewer columns"
+        guards.bounded(self, getattr(self, "scale", 1) * p**2, remedy)
+        return p
+
+    def _in_cube(self, X: Array) -> Array:
+        largest = np.abs(X).max()
+        if largest > 1 + ROUNDING:
+            row, column = np.unravel_index(np.abs(X).argmax(), X.shape)
+            raise ValueError(
+                f"{self!r} needs inputs in [-1, 1], but column {column} holds "
+                f"{X[row, column]:.10g}. Use Scaled(model, range=(-1, 1), clip=True): it scales "
+                "each column, and clips later rows that fall outside the training range."
+            )
+        return X if largest <= 1 else np.clip(X, -1, 1)
 
 
 @dataclass(frozen=True)
@@ -53,22 +100,29 @@ class Chebyshev(Series):
     The margin is ours. The paper has none, so its first kind is infinite at the
     cube's corners. The first kind is positive semi-definite. The second is not, so
     it is for the twin models: SVR refuses its indefinite matrices.
+
+    Left out, the order is 3 on one column, and lower where many columns would overfit.
     """
 
     kind: int = 1
     margin: float = MARGIN
 
-    def _checked_fields(self) -> dict[str, Any]:
-        if isinstance(self.kind, bool) or not np.isscalar(self.kind) or self.kind not in (1, 2):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not checks.is_real(self.kind) or self.kind not in (1, 2):
             raise ValueError(f"kind must be 1 or 2, not {self.kind!r}.")
-        kind = 1 if self.kind == 1 else 2
-        return {"kind": kind, "margin": checks.number("margin", self.margin, least=0)}
+        guards.store(
+            self, kind=int(self.kind), margin=checks.number("margin", self.margin, least=0)
+        )
 
-    def matrix(self, A: Array, B: Array) -> Array:
-        """The kernel's values for the rows of A against those of B."""
-        A, B = guards.in_cube(self, A), guards.in_cube(self, B)
-        S = self._series(A, B, a=self.kind)  # T_1 = x and U_1 = 2x
-        return _weigh(self, S, A, B, divide=self.kind == 1)
+    def _coefficient(self) -> float:
+        return self.kind  # T_1 = x and U_1 = 2x
+
+    def _weight(self, A: Array, B: Array, xz: Array) -> Array:
+        # These are the weights of (7) and (8), with 1 - x^2 read as d - x'z.
+        if self.kind == 1:
+            return _over_root(1.0, self, A.shape[1], xz)
+        return np.sqrt(A.shape[1] + self.margin - xz)
 
 
 @dataclass(frozen=True)
@@ -76,22 +130,27 @@ class ModifiedChebyshev(Series):
     """k(x, z) = sum of T_n(x)'T_n(z), times exp(-|x - z|^2 / width^2).
 
     This formula is our reading. The paper says only that the modified kernel has an
-    exponential for its weight. Positive semi-definite.
+    exponential for its weight. Positive semi-definite. The width is as in `Gaussian`.
     """
 
-    width: float = 1.0
+    width: ArrayLike | None = None
 
-    def _checked_fields(self) -> dict[str, Any]:
-        return {"width": checks.positive("width", self.width)}
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        guards.store(self, width=guards.widths("width", self.width))
 
-    def matrix(self, A: Array, B: Array) -> Array:
-        """The kernel's values for the rows of A against those of B."""
-        A, B = guards.in_cube(self, A), guards.in_cube(self, B)
-        S = self._series(A, B, a=1)
-        size = max(len(A) // 3 + 1, 64)  # in parts, to hold no second matrix of S's size
-        for start in range(0, len(A), size):
-            S[start : start + size] *= Gaussian(self.width).matrix(A[start : start + size], B)
-        return S
+    def for_data(self, X: ArrayLike) -> ModifiedChebyshev:
+        """This kernel, with the order and the widths chosen for X if they were left out."""
+        kernel = super().for_data(X)
+        if self.width is not None:
+            return kernel
+        return replace(kernel, width=Gaussian().for_data(X).width)
+
+    def _coefficient(self) -> float:
+        return 1
+
+    def _weight(self, A: Array, B: Array, xz: Array) -> Array:
+        return Gaussian(self.width).matrix(A, B)
 
 
 @dataclass(frozen=True)
@@ -110,35 +169,29 @@ class UnifiedChebyshev(Series):
     margin: float = MARGIN
     scale: float = 1.0
 
-    def _checked_fields(self) -> dict[str, Any]:
-        return {
-            "a": checks.number("a", self.a),
-            "margin": checks.number("margin", self.margin, least=0),
-            "scale": checks.positive("scale", self.scale),
-        }
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        guards.store(
+            self,
+            a=checks.number("a", self.a),
+            margin=checks.number("margin", self.margin, least=0),
+            scale=checks.positive("scale", self.scale),
+        )
 
-    def matrix(self, A: Array, B: Array) -> Array:
-        """The kernel's values for the rows of A against those of B."""
-        A, B = guards.in_cube(self, A), guards.in_cube(self, B)
+    def _coefficient(self) -> float:
+        return self.a
+
+    def _weight(self, A: Array, B: Array, xz: Array) -> Array:
         # The first kind's weight, whatever a is: it keeps the kernel semi-definite.
-        return _weigh(self, self._series(A, B, self.a, self.scale), A, B, divide=True)
+        return _over_root(self.scale, self, A.shape[1], xz)
 
 
-def _weigh(
-    kernel: Chebyshev | UnifiedChebyshev, S: Array, A: Array, B: Array, divide: bool
-) -> Array:
-    """Divide or multiply S, in place, by sqrt(d + margin - x'z)."""
-    # These are the weights of (7) and (8), with 1 - x^2 read as d - x'z. One more
-    # entry in x and z makes that a single product, which in the cube is never negative.
-    d = A.shape[1]
-    left, right = np.ones((len(A), d + 1)), np.full((d + 1, len(B)), d + kernel.margin)
-    left[:, :d], right[:d] = A, -B.T
-    for rows, work in blocks(S):
-        root = np.sqrt(np.matmul(left[rows], right, out=work), out=work)
-        if divide and kernel.margin < guards.ROUNDING and not root.all():
-            raise ValueError(
-                f"{kernel!r} is infinite where x = z is a corner of the cube, as it is in these "
-                f"rows. Give it a larger margin, such as the default {MARGIN}."
-            )
-        (np.divide if divide else np.multiply)(S[rows], root, out=S[rows])
-    return S
+def _over_root(scale: float, kernel: Chebyshev | UnifiedChebyshev, d: int, xz: Array) -> Array:
+    """scale / sqrt(d + margin - x'z). In the cube x'z is at most d, so the root is real."""
+    root = np.sqrt(d + kernel.margin - xz)
+    if kernel.margin < ROUNDING and not root.all():
+        raise ValueError(
+            f"{kernel!r} is infinite where x = z is a corner of the cube, as it is in these "
+            f"rows. Give it a larger margin, such as the default {MARGIN}."
+        )
+    return np.divide(scale, root, out=root)

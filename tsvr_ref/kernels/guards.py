@@ -1,7 +1,8 @@
-"""The checks that several kernels make: on their fields, their inputs and their values."""
+"""The checks that several kernels make: on their fields and on their values."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from tsvr_ref.kernels.base import Kernel
 from tsvr_ref.linalg import Array
 
 HIGHEST_ORDER = 1000
-ROUNDING = 1e-9  # how far past 1 another library's scaler may leave a value
 
 
 def store(kernel: Kernel, **fields: Any) -> None:
@@ -29,43 +29,32 @@ def order(name: str, value: Any, *, least: int = 0) -> int:
 
 def widths(name: str, value: Any) -> float | tuple[float, ...] | None:
     """A width that is left out, or one number, or a tuple with a number for each column."""
-    if value is None:
-        return None
+    return _field(name, value, checks.positive, lambda width: width > 0)  # inf ignores a column
+
+
+def coordinates(name: str, value: Any) -> float | tuple[float, ...] | None:
+    """The same for a point, whose entries may have either sign."""
+    return _field(name, value, checks.number, lambda entry: abs(entry) <= checks.LARGEST)
+
+
+def _field(name: str, value: Any, check_one: Callable, is_valid: Callable) -> Any:
     entries = np.asarray(value, dtype=object)
     if entries.ndim == 0:
-        return checks.positive(name, entries.item())
-    if (
-        entries.ndim > 1
-        or not entries.size
-        or not all(checks.is_real(w) and w > 0 for w in entries)
-    ):
-        raise ValueError(
-            f"{name} must be a positive number, or one for each column, not {value!r}."
-        )
-    return tuple(map(float, entries))
+        return None if value is None else check_one(name, entries.item())
+    if not entries.size or not all(checks.is_real(entry) and is_valid(entry) for entry in entries):
+        what = "positive number" if check_one is checks.positive else "finite number"
+        raise ValueError(f"{name} must be a {what}, or one for each column, not {value!r}.")
+    return tuple(map(float, entries))  # unlike an array, a tuple can be compared and hashed
 
 
-def per_column(name: str, width: Any, X: Array) -> Array:
-    """A checked width, as an array with an entry for each column of X."""
-    if isinstance(width, tuple) and len(width) != X.shape[1]:
+def per_column(name: str, value: Any, X: Array) -> Array:
+    """A checked field, as an array with an entry for each column of X."""
+    if isinstance(value, tuple) and len(value) != X.shape[1]:
         raise ValueError(
-            f"The kernel's {name} has {len(width)} entries, but the inputs have {X.shape[1]} "
+            f"The kernel's {name} has {len(value)} entries, but the inputs have {X.shape[1]} "
             "columns. Give one number, or one for each column."
         )
-    return np.full(X.shape[1], width)
-
-
-def in_cube(kernel: Kernel, X: Array) -> Array:
-    """X, if all of it lies in [-1, 1]."""
-    largest = np.abs(X).max()
-    if largest > 1 + ROUNDING:
-        row, column = np.unravel_index(np.abs(X).argmax(), X.shape)
-        raise ValueError(
-            f"{kernel!r} needs inputs in [-1, 1], but column {column} holds "
-            f"{X[row, column]:.10g}. Use Scaled(model, range=(-1, 1), clip=True): it scales "
-            "each column, and clips later rows that fall outside the training range."
-        )
-    return X if largest <= 1 else np.clip(X, -1, 1)
+    return np.full(X.shape[1], value)
 
 
 def bounded(what: Kernel | str, K: Array, remedy: str) -> Array:
