@@ -1,35 +1,68 @@
-"""The table of docs/your-own-data.md: what scaling and tuning do to the test error.
+"""The tables of docs/kernels.md and docs/your-own-data.md: what the defaults do on real data.
 
-python benchmarks/own_data.py FILE.csv ...    each with a header, and the target last
+python benchmarks/own_data.py kernels              needs TSVR_REF_DATA
+python benchmarks/own_data.py models FILE.csv ...  each with a header, and the target last
 """
 
 import sys
 from pathlib import Path
 
 import numpy as np
-from common import rmse
 
-from tsvr_ref import NovelTSVR, Scaled, grid_search
-from tsvr_ref.kernels import Gaussian
+import tsvr_ref
+from tsvr_ref import NovelTSVR, Scaled, kernels
+from tsvr_ref.experiments import BENCHMARKS, load
 from tsvr_ref.selection import make_folds
 from tsvr_ref.table import Table
 
 
-def row(path):
+def r2(model, X, y):
+    predicted = np.empty(len(y))
+    try:
+        for train, test in make_folds(len(y)):
+            predicted[test] = model.fit(X[train], y[train]).predict(X[test])
+    except tsvr_ref.estimators.PrecisionError:
+        return "refused"
+    return f"{1 - np.mean((predicted - y) ** 2) / y.var():.2f}"
+
+
+def kernel_table():
+    sets = {name: load(name) for name in BENCHMARKS if name != "diabetes"}
+    inputs = {
+        "raw": lambda model: model,
+        "[0, 1]": Scaled,
+        "[−1, 1]": lambda model: Scaled(model, (-1, 1), clip=True),
+    }
+    rows = []
+    for kernel, scaling in [
+        *[(k, "raw") for k in ("Gaussian()", "Gaussian(1)", "Wavelet()", "Sigmoid()")],
+        ("Polynomial()", "[0, 1]"),
+        *[(k, "[−1, 1]") for k in ("Chebyshev()", "Chebyshev(3)", "ModifiedChebyshev()")],
+    ]:
+        model = inputs[scaling](NovelTSVR(kernel=eval(kernel, vars(kernels))))
+        rows.append([f"`{kernel}`", scaling, *(r2(model, X, y) for X, y in sets.values())])
+    return Table("Five-fold R² of NovelTSVR", ["Kernel", "Inputs", *sets], rows)
+
+
+def model_row(path):
     table = np.loadtxt(path, delimiter=",", skiprows=1)
     train, test = make_folds(len(table))[0]
     X, y, X_test, y_test = table[train, :-1], table[train, -1], table[test, :-1], table[test, -1]
-    raw = NovelTSVR(kernel=Gaussian(), n_centers=200 if len(y) > 2000 else None)
-    grid = {"kernel__width": [0.25, 0.5, 1, 2], ("c1", "c2"): y.std() * np.array([0.01, 0.1, 1])}
-    grids = [grid, grid | {"ridge": [1e-6, 1e-4, 1e-2, 1]}]
-    models = [model.fit(X, y) for model in (NovelTSVR(), raw, Scaled(raw))]
-    models += [grid_search(Scaled(raw), grid, X, y).best_model for grid in grids]
-    f1, f2 = models[-1].predict_bounds(X_test)
-    between = np.mean((f1 <= y_test) & (y_test <= f2))
-    errors = [f"{rmse(model, X_test, y_test):.2f}" for model in models]
-    return [Path(path).stem, f"{len(table):,}", f"{y.std():.1f}", *errors, f"{between:.0%}"]
+    gaussian = {"kernel": kernels.Gaussian(), "n_centers": 200 if len(y) > 2000 else None}
+    models = [tsvr_ref.TSVR(), NovelTSVR(**gaussian), tsvr_ref.TSVR(**gaussian)]
+    models.append(tsvr_ref.AutoTSVR())
+    errors = [np.sqrt(np.mean((m.fit(X, y).predict(X_test) - y_test) ** 2)) for m in models]
+    f1, f2 = models[1].predict_bounds(X_test)
+    shares = np.mean((f1 <= y_test) & (y_test <= f2)), np.mean(f1 > f2)
+    cells = [f"{error:.2f}" for error in (y.std(), *errors)] + [f"{s:.0%}" for s in shares]
+    return [Path(path).stem, f"{len(table):,}", *cells]
 
 
-header = ["data", "rows", "s.d. of y", "linear", "Gaussian, raw X", "scaled", "width and c tuned"]
-header += ["ridge tuned too", "test rows between its bounds"]
-print(Table("Test RMSE of NovelTSVR", header, [row(path) for path in sys.argv[1:]]).markdown())
+def model_table(paths):
+    header = ["data", "rows", "s.d. of y", "linear `TSVR`", "`NovelTSVR`", "`TSVR`", "`AutoTSVR`"]
+    header += ["between the bounds", "bounds crossed"]
+    return Table("Test RMSE", header, [model_row(path) for path in paths])
+
+
+if __name__ == "__main__":
+    print((model_table(sys.argv[2:]) if sys.argv[1] == "models" else kernel_table()).markdown())

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, adapt_chebyshev, compare, grid_search
+from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, adapt_chebyshev, grid_search
 from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.qp import solve_box_qp
@@ -22,9 +22,6 @@ every_model = pytest.mark.parametrize("model", MODELS, ids=repr)
 ENTRIES = {repr(m): lambda X, y, m=m: m.clone().fit(X, y).predict(X) for m in MODELS} | {
     "score": lambda X, y: TSVR().fit(X, y).score(X, y),
     "grid_search": lambda X, y: grid_search(Scaled(TSVR()), {"c1": [1, 9]}, X, y).scores,
-    "compare": lambda X, y: (
-        compare(X, y, folds=2, models={"m": TSVR()}, baselines=False).models["m"].predict(X)
-    ),
     "adapt": lambda X, y: adapt_chebyshev(X, y, orders=[1], coefficients=[1]).scores,
 }
 every_entry = pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
@@ -180,7 +177,7 @@ def frame(library, **columns):
         (datetime.timedelta(1), "row 0, column 'b': a date"),
         (datetime.time(1), "row 0, column 'b': a date"),
         ([1, 2], "column 'b'"),
-        ({"key": 1}, "column 'b'"),
+        ({"u": 1, "v": 2}, "column 'b'"),
         (None, "missing value.*row 0, column 'b'"),
     ],
     ids=repr,
