@@ -3,19 +3,35 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+# What Markdown would read as formatting, HTML, a formula or a link. An underscore inside a
+# word is harmless, and so is a bullet or a number anywhere but at the start.
+_MARKUP = re.compile(
+    r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[#+-](?![\d.])|(?<=^\d)[.)](?= )"
+)
 
 
 @dataclass(frozen=True, repr=False)
 class Table:
-    """Rows of text under a header. The first `labels` columns align left, the rest right."""
+    """Rows of text under a header. The first `labels` columns align left, the rest right.
+
+    The text stays text in every form, and `pandas.DataFrame(table)` holds the cells.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
     labels: int = 1
+
+    def __iter__(self) -> Iterator[dict[str, str]]:
+        return (dict(zip(self.header, row, strict=True)) for row in self.rows)
 
     def __repr__(self) -> str:
         header, *rows = ("  ".join(cells) for cells in self._aligned())
@@ -25,8 +41,10 @@ class Table:
     def markdown(self) -> str:
         """The table as GitHub's Markdown."""
         rule = ["---" if i < self.labels else "--:" for i in range(len(self.header))]
-        body = "\n".join(f"| {' | '.join(cells)} |" for cells in [self.header, rule, *self.rows])
-        return "\n\n".join(filter(None, [f"**{self.title}**", body, self.note])) + "\n"
+        header, *rows = (map(_escaped, cells) for cells in [self.header, *self.rows])
+        body = "\n".join(f"| {' | '.join(cells)} |" for cells in [header, rule, *rows])
+        parts = [f"**{_escaped(self.title)}**", body, _escaped(self.note)]
+        return "\n\n".join(filter(None, parts)) + "\n"
 
     def _repr_html_(self) -> str:
         def line(tag: str, cells: Sequence[str]) -> str:
@@ -38,13 +56,14 @@ class Table:
 
         body = "".join(f"<tr>{line('td', row)}</tr>" for row in self.rows)
         return (
+            '<div class="tex2jax_ignore mathjax_ignore">'  # two dollar signs are no formula
             f"<p><b>{html.escape(self.title)}</b></p>"
             f"<table><thead><tr>{line('th', self.header)}</tr></thead><tbody>{body}</tbody></table>"
-            f"<p>{html.escape(self.note)}</p>"
+            f"<p>{html.escape(self.note)}</p></div>"
         )
 
     def _aligned(self) -> list[list[str]]:
-        lines = [self.header, *self.rows]
+        lines = [list(map(_one_line, cells)) for cells in [self.header, *self.rows]]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return [
             [
@@ -53,3 +72,39 @@ class Table:
             ]
             for cells in lines
         ]
+
+
+class ShownAsTable:
+    """A result that shows as its `table`."""
+
+    table: Table
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+    def _repr_html_(self) -> str:
+        return self.table._repr_html_()
+
+
+def plus_minus(values: NDArray[np.float64]) -> str:
+    """The mean, and the sample standard deviation to the same decimal place."""
+    mean = float(np.mean(values))
+    if np.isnan(mean) or len(values) == 1:
+        return digits(mean)
+    return f"{digits(mean)} ± {digits(float(np.std(values, ddof=1)), like=mean)}"
+
+
+def digits(value: float, like: float | None = None) -> str:
+    """A number to three digits below 1 and four above, or to the same place as `like`."""
+    size = abs(value if like is None else like)
+    if not 1e-3 <= size < 1e6:
+        return "n/a" if np.isnan(value) else f"{value:.3g}"
+    return f"{value:.{max(0, 2 + (size >= 1) - int(np.floor(np.log10(size))))}f}"
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f]+", " ", text)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _one_line(text).strip())

@@ -1,9 +1,27 @@
-"""Choosing and comparing models: criteria, folds and searches."""
+"""Choosing and comparing models. Any regressor will do, as nothing here looks inside one.
+
+To read in order: `folds` splits the rows, `grid` lists the candidates, `scoring` tests
+them, and `search` picks the best. `nested` repeats that choice inside each fold,
+`comparison` does so for several models, and `ranks` for several data sets.
+"""
 
 from tsvr_ref.selection.adapt import adapt_chebyshev
-from tsvr_ref.selection.compare import compare
-from tsvr_ref.selection.criteria import criteria
+from tsvr_ref.selection.comparison import Comparison, compare
 from tsvr_ref.selection.folds import make_folds
+from tsvr_ref.selection.measures import Outcome, criteria, hold_out
+from tsvr_ref.selection.ranks import Ranking, rank_models
 from tsvr_ref.selection.search import Search, grid_search
 
-__all__ = ["Search", "adapt_chebyshev", "compare", "criteria", "grid_search", "make_folds"]
+__all__ = [
+    "Comparison",
+    "Outcome",
+    "Ranking",
+    "Search",
+    "adapt_chebyshev",
+    "compare",
+    "criteria",
+    "grid_search",
+    "hold_out",
+    "make_folds",
+    "rank_models",
+]

@@ -16,11 +16,11 @@ from numpy.typing import ArrayLike
 from tsvr_ref import checks
 from tsvr_ref.estimators import SVR, NovelTSVR, Scaled, Twin, training_data
 from tsvr_ref.estimators.features import centre_rows
-from tsvr_ref.estimators.scaled import rescale
+from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Kernel, UnifiedChebyshev
 from tsvr_ref.linalg import Array, centre
 from tsvr_ref.selection.grid import listed_values
-from tsvr_ref.selection.search import Search
+from tsvr_ref.selection.search import Search, first_least
 
 ORDERS = range(9)
 COEFFICIENTS = (0.0, 0.5, 1.0, 1.5, 2.0)
@@ -89,7 +89,7 @@ def adapt_chebyshev(
         "a": [UnifiedChebyshev(a=a).a for a in listed_values("coefficients", coefficients)],
     }
     kernels = [UnifiedChebyshev(order, a, margin) for order in grid["order"] for a in grid["a"]]
-    inputs = rescale(inputs, **on_cube(NovelTSVR()).scaling(inputs))
+    inputs = Scaling.of(inputs, (-1, 1), clip=True)(inputs)
     best, scale, errors = choose(kernels, inputs, targets)
     kernel = dataclasses.replace(kernels[best], scale=scale)
 
@@ -102,7 +102,8 @@ def adapt_chebyshev(
     errors = errors.reshape(len(grid["order"]), len(grid["a"]), -1)
     scores = _rms(errors, axis=-1)
     params = {"order": kernel.order, "a": kernel.a}
-    return Adaptation(params, float(scores.flat[best]), model, grid, scores, abs(errors), kernel)
+    score = float(scores.flat[best])
+    return Adaptation(params, score, model, grid, scores, abs(errors), [], kernel)
 
 
 class Choice(NamedTuple):
@@ -120,10 +121,10 @@ def choose(kernels: Sequence[Kernel], X: Array, y: Array) -> Choice:
         K = kernel.matrix(X, X[rows])
         tried = SIZES / (np.abs(K[rows].diagonal()).mean() or 1.0)
         residuals = leave_one_out(K, y, tried)
-        best = _first_least(_rms(residuals, axis=0))
+        best = first_least(_rms(residuals, axis=0))[0]
         scales.append(float(tried[best]))
         errors.append(residuals[:, best])
-    best = _first_least(_rms(np.array(errors), axis=1))
+    best = int(first_least(_rms(np.array(errors), axis=1))[0])
     return Choice(best, scales[best], np.array(errors))
 
 
@@ -151,11 +152,6 @@ def on_cube(model: Twin | SVR) -> Scaled:
 
 def _rms(errors: Array, axis: int) -> Array:
     return np.sqrt(np.mean(errors**2, axis=axis))
-
-
-def _first_least(scores: Array) -> int:
-    """Many candidates may give one fit. Rounding must not decide among them."""
-    return int(np.argmax(scores <= scores.min() * (1 + 1e-8)))
 
 
 def _check_rows(rows: int) -> None:
