@@ -3,8 +3,17 @@
 The mathematics is in `tsvr_ref.equations`, and the solvers are in `tsvr_ref.qp`.
 """
 
-from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, Scaled
+from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, PrecisionError, Scaled
 from tsvr_ref.selection import adapt_chebyshev, compare, grid_search
 
-__all__ = ["SVR", "TSVR", "NovelTSVR", "Scaled", "adapt_chebyshev", "compare", "grid_search"]
+__all__ = [
+    "SVR",
+    "TSVR",
+    "NovelTSVR",
+    "PrecisionError",
+    "Scaled",
+    "adapt_chebyshev",
+    "compare",
+    "grid_search",
+]
 __version__ = "0.1.0"

@@ -1,13 +1,29 @@
 """The paper, equation by equation. Read the modules in this order:
 
-    design.py      the matrices G, M, N and H, which every equation uses
-    down_bound.py  (12), (14), (21)-(24); with a kernel (30), (32), (33), (35)
-    kkt.py         (15)-(20), their mirror for the up-bound, and the duality gap
-    up_bound.py    (13), (25)-(27); with a kernel (31), (34), (36)
-    regressor.py   (1), (28), (29), (37)
-    tsvr.py        (2)-(11): Peng's TSVR, as a special case
-    svr.py         the standard SVR, the paper's baseline
+    matrices.py    G, M, N and H, which every equation uses
+    algorithm.py   `train`: the whole method on one screen
+    down_bound.py  the first problem: (12), (14) and (21)-(24)
+    kkt.py         its optimality conditions, (15)-(20)
+    up_bound.py    the second problem: (13) and (25)-(27)
+    regressor.py   the prediction: (28), (29) and (37)
 
-In the comments, A' is the transpose of A, e is a vector of ones, and |v| is a
-vector's length. Nothing here checks its input; the estimators do that.
+`records.py` holds two small containers, and `svr.py` the standard SVR, the paper's baseline.
+
+The paper states one method four times, and one statement here serves all four. So a
+statement can carry several tags, of the form "Eq. (24)":
+
+    section 3.1, (12)-(28)   the novel TSVR. `Matrices(A)` is built from the inputs A.
+    section 3.2, (29)-(37)   the same with a kernel. Build `Matrices(K(A, A))` instead.
+    section 2,   (1)-(7)     Peng's older TSVR, which has no penalty on the weights: M = 0.
+    section 2,   (8)-(11)    Peng's TSVR with a kernel.
+
+In the comments, A' is the transpose of A, e is a vector of ones, and |v| is a vector's
+length. In NumPy a vector needs no transposing, so the paper's g1'H alpha is
+`g1 @ H @ alpha`. Nothing here checks its input; the estimators do that.
 """
+
+from tsvr_ref.equations.algorithm import train
+from tsvr_ref.equations.matrices import Matrices
+from tsvr_ref.equations.records import Bound, Dual
+
+__all__ = ["Bound", "Dual", "Matrices", "train"]

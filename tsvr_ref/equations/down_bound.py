@@ -1,90 +1,87 @@
-"""The down-bound f1: a ridge fit that pays for every point it fails to stay under.
+"""The down-bound f1: a ridge regression that pays for each point it fails to stay under.
 
-Throughout, g1 = Y - e epsilon1 holds the lowered targets and u1 = [w1; b1], so
-the paper's recurring Y - e epsilon1 - (A w1 + e b1) is r = g1 - G u1. It is
-positive where f1 passes under the lowered target, as it should.
+As in the paper, g1 = Y - e epsilon1 holds the lowered targets, and u1 = [w1; b1]. We write r
+for the residual Y - e epsilon1 - (A w1 + e b1), which the paper spells out each time. An
+entry of r is positive where f1 passes under the lowered target, as it should.
 
-The second number of each pair is the kernel version, with K(A, A') for A.
+A fit runs only `dual` and `weights`. The certificate also evaluates `primal`. The functions
+between them are the steps of the derivation, in the paper's order, and only tests run them.
 """
 
 from __future__ import annotations
 
 import numpy as np
 
-from tsvr_ref.equations.design import Design
-from tsvr_ref.equations.records import Bound, Dual
+from tsvr_ref.equations.matrices import AnyMatrices
+from tsvr_ref.equations.records import Dual
 from tsvr_ref.linalg import Array
-from tsvr_ref.qp import BoxQP, Method
 
 
-def primal(design: Design, g1: Array, c1: float, u1: Array, xi: Array) -> float:
-    """The objective that defines the down-bound."""
-    # Eq. (12), Eq. (30):  min  1/2 |w1|^2 + 1/2 |r|^2 + c1 e'xi
-    #                      subject to  r >= -xi  and  xi >= 0.
-    # Be flat, be near the lowered targets, and pay c1 for each unit xi by which
-    # f1 rises above one of them.
-    r = g1 - design.values(u1)
-    return float(design.penalty(u1) / 2 + r @ r / 2 + c1 * xi.sum())
+def primal(m: AnyMatrices, g1: Array, c1: float | Array, u1: Array, xi: Array) -> float:
+    """The objective that defines the down-bound. `kkt.feasibility` has its constraints."""
+    A, e, ridge, w1, b1 = m.A, m.e, m.ridge, u1[:-1], u1[-1]
+    # Eq. (12), Eq. (30), Eq. (2), Eq. (8):  minimise  1/2 |w1|^2 + 1/2 r'r + c1 e'xi
+    #     subject to  r >= -xi  and  xi >= 0.
+    # The first term keeps f1 flat, and the second keeps it near the lowered targets. The
+    # third charges c1 for each unit of slack xi, the height by which f1 rises above a target.
+    # The paper has ridge = 1. With ridge = 0 the first term goes, which leaves (2) and (8).
+    r = g1 - (A @ w1 + e * b1)
+    return ridge / 2 * w1 @ w1 + 1 / 2 * r @ r + c1 * e @ xi
 
 
 def lagrangian(
-    design: Design, g1: Array, c1: float, u1: Array, xi: Array, alpha: Array, beta: Array
+    m: AnyMatrices, g1: Array, c1: float | Array, u1: Array, xi: Array, alpha: Array, beta: Array
 ) -> float:
-    """The objective with its constraints turned into prices."""
-    # Eq. (14), Eq. (32):  L1 = primal - alpha'(r + xi) - beta'xi.
-    # Each constraint gets a multiplier >= 0: alpha for r + xi >= 0, beta for
-    # xi >= 0. Breaking a constraint now raises L1. Its derivatives are in kkt.py.
-    r = g1 - design.values(u1)
-    return primal(design, g1, c1, u1, xi) - float(alpha @ (r + xi) + beta @ xi)
+    """A step of the derivation, which no fit runs: the Lagrangian of (12)."""
+    A, e, ridge, w1, b1 = m.A, m.e, m.ridge, u1[:-1], u1[-1]
+    # Eq. (14), Eq. (32):  L1 = 1/2 |w1|^2 + 1/2 r'r + c1 e'xi - alpha'(r + xi) - beta'xi.
+    # Each constraint joins the objective with a Lagrange multiplier, a price that cannot be
+    # negative: alpha for r + xi >= 0, and beta for xi >= 0. Breaking a constraint now raises
+    # L1. Setting the derivatives of L1 to zero gives (15)-(17), which are in kkt.py.
+    r = g1 - (A @ w1 + e * b1)
+    return ridge / 2 * w1 @ w1 + 1 / 2 * r @ r + c1 * e @ xi - alpha @ (r + xi) - beta @ xi
 
 
-def stationarity(design: Design, g1: Array, u1: Array, alpha: Array) -> Array:
-    """The Lagrangian's gradient in u1, which is zero at the solution."""
-    # Eq. (21):  -G'(g1 - G u1) + G'alpha + [w1; 0] = 0.
-    # The derivatives in w1 and in b1, (15) and (16), stacked. [w1; 0] is M u1.
-    G, M = design.G, design.M
-    return -G.T @ (g1 - G @ u1) + G.T @ alpha + M @ u1
+def stationarity(m: AnyMatrices, g1: Array, u1: Array, alpha: Array) -> Array:
+    """A step of the derivation, which no fit runs: the Lagrangian's gradient in u1."""
+    G, ridge, w1 = m.G, m.ridge, u1[:-1]
+    # Eq. (21):  -G'(g1 - G u1) + G'alpha + [w1; 0] = 0,   where G = [A e].
+    # This is (15) stacked on (16). The gradient is zero at the solution.
+    return -G.T @ (g1 - G @ u1) + G.T @ alpha + np.append(ridge * w1, 0)
 
 
-def normal_equations(design: Design, g1: Array, alpha: Array) -> tuple[Array, Array]:
-    """The matrix and the right side of the linear system for u1."""
+def normal_equations(m: AnyMatrices, g1: Array, u1: Array, alpha: Array) -> tuple[Array, Array]:
+    """A step of the derivation, which no fit runs: both sides of the linear system for u1."""
+    G, M = m.G, m.M
     # Eq. (22):  (G'G + M) u1 = G'(g1 - alpha).
-    # It is (21) with the terms in u1 gathered on the left.
-    return design.N, design.G.T @ (g1 - alpha)
+    # Write [w1; 0] as M u1 in (21), and gather the terms in u1 on the left.
+    left, right = (G.T @ G + M) @ u1, G.T @ (g1 - alpha)
+    return left, right
 
 
-def weights(design: Design, g1: Array, alpha: Array) -> Array:
+def weights(m: AnyMatrices, g1: Array, alpha: Array) -> Array:
     """u1 = [w1; b1], from the multipliers."""
-    # Eq. (23), Eq. (35):  u1 = N^-1 G'(g1 - alpha).
-    # The solution of (22): a ridge fit to targets that each multiplier has pulled down.
-    return design.ridge_fit(g1 - alpha)
+    N_inv_Gt = m.N_inv_Gt
+    # Eq. (23), Eq. (35), Eq. (6):  u1 = N^-1 G'(g1 - alpha),   where N = G'G + M.
+    # This solves (22). It is a ridge regression on targets that the multipliers have pulled
+    # down: alpha[i] lowers target i. With M = 0 it is plain least squares, which is (6).
+    u1 = N_inv_Gt @ (g1 - alpha)
+    return u1
 
 
-def dual(design: Design, g1: Array, c1: float) -> Dual:
-    """The problem in alpha alone: what is left of L1 once (23) is put into it."""
-    # Eq. (24), Eq. (33):  max  -1/2 alpha'H alpha + g1'(H - I) alpha - 1/2 g1'(H - I) g1
-    #                      over  0 <= alpha <= c1.
-    # The paper prints a minus before the second term; derivations.md shows why it
-    # is a plus. With q = (I - H) g1, the ridge residual of g1, this reads
-    #   1/2 g1'q - (1/2 alpha'H alpha + q'alpha):
-    # a constant, less the objective of a box QP.
-    q = design.ridge_residual(g1)
-    # H e = e gives e'q = 0. So subtracting g1[0] from g1 changes nothing, but saves
-    # digits when the targets are far from zero.
-    constant = (g1 - g1[0]).dot(q) / 2
-    return Dual(BoxQP(design.H, q, c1), float(constant))
-
-
-def slack(r: Array, c1: float, alpha: Array) -> Array:
-    """xi, from the multipliers."""
-    # By (17) and (20), xi is zero unless alpha = c1. There (19) makes it -r.
-    # The maximum only guards against rounding.
-    return np.where(alpha == c1, np.maximum(-r, 0.0), 0.0)
-
-
-def solve(design: Design, g1: Array, c1: float, method: Method) -> Bound:
-    """Solve (12): maximise the dual, then recover the primal variables."""
-    alpha, _, history = method.require(dual(design, g1, c1).qp)
-    u1 = weights(design, g1, alpha)
-    xi = slack(g1 - design.values(u1), c1, alpha)
-    return Bound(u1, alpha, xi, history)
+def dual(m: AnyMatrices, g1: Array, c1: float | Array) -> Dual:
+    """The problem in alpha alone. It is what remains of L1 once (17) and (23) are put in."""
+    H, I = m.H, m.I
+    # Eq. (24), Eq. (33), Eq. (4), Eq. (10):  maximise
+    #     -1/2 alpha'H alpha + g1'(H - I) alpha - 1/2 g1'(H - I) g1
+    #     subject to  0 <= alpha <= c1,   where H = G N^-1 G'.
+    # The slope of this objective is -r. So climbing it raises alpha where f1 is above its
+    # target, and lowers alpha where there is room. The paper prints a minus before the
+    # second term of (24) and (33), which is a misprint. Its (4) and (10), which are the same
+    # dual with M = 0 and without the constant, have the right sign.
+    return Dual(
+        quadratic=-1 / 2 * H,
+        linear=g1 @ (H - I),
+        constant=lambda: -1 / 2 * g1 @ (H - I) @ g1,
+        at_most=c1,
+    )

@@ -1,135 +1,68 @@
-"""The KKT conditions: a proof of optimality that does not trust the solver.
+"""The Karush-Kuhn-Tucker (KKT) conditions of the down-bound's problem (12).
 
-The problems are convex, so a point that meets (15)-(20) is a global minimum.
-When u1 comes from (23) and beta = c1 - alpha, (15)-(17) hold for *any* alpha.
-It is (18)-(20), with alpha >= 0, that show the solver to have found the right one.
+Each function returns the left side of one condition. The problem is convex, so a point that
+meets them all is a global minimum, whoever found it. One more condition is needed, which the
+paper leaves out: alpha >= 0. As in down_bound.py, r = Y - e epsilon1 - (A w1 + e b1).
 
-Each residual is divided by the size of the terms that went into it, so it has no
-units: 1e-16 is rounding, and 1 is plainly wrong. `_sizes` defines those scales.
+Not every condition can catch a wrong alpha. `train` computes u1 from (23), and that makes
+(15) and (16) hold for any alpha. We define beta by (17). And `train` gives slack only to
+points with alpha = c1, where beta = 0, so (20) holds for any alpha in the box. That leaves
+(18), which fails if a multiplier is too small, and (19), which fails if one is too large.
+
+`model.certificate()` evaluates all six for both bounds.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
-from tsvr_ref.equations import down_bound, up_bound
-from tsvr_ref.equations.design import Design
-from tsvr_ref.linalg import EPS, Array, centre
-
-TOLERANCE = 1e-8
-OFFSET_SHARE = 100 * EPS / TOLERANCE  # of a term, in a scale, allows 100 machine epsilons of it
+from tsvr_ref.linalg import Array
 
 
-class Report(NamedTuple):
-    """The residuals by name ("15" to "20", "sign", "gap"), and the two objectives."""
-
-    residuals: dict[str, float]
-    primal: float
-    dual: float
-
-    @property
-    def failed(self) -> list[str]:
-        """The conditions that do not hold."""
-        return [name for name, value in self.residuals.items() if not value <= TOLERANCE]
+def gradient_in_w(A: Array, w1: Array, r: Array, alpha: Array, ridge: float = 1.0) -> Array:
+    """The derivative of the Lagrangian L1 in w1. It must be zero."""
+    # Eq. (15):  w1 - A'r + A'alpha = 0.
+    # Stationarity in the weights: no change of slope can lower L1. The paper has ridge = 1.
+    return ridge * w1 - A.T @ r + A.T @ alpha
 
 
-def check_down(
-    design: Design, g1: Array, c1: float, u1: Array, xi: Array, alpha: Array, beta: Array
-) -> Report:
-    """Test a claimed solution u1 = [w1; b1], xi, alpha, beta of (12)."""
-    primal = down_bound.primal(design, g1, c1, u1, xi)
-    dual = down_bound.dual(design, g1, c1).value(alpha)
-    return _check(design, g1, c1, u1, xi, alpha, beta, np.zeros_like(u1), primal, dual)
+def gradient_in_b(r: Array, alpha: Array) -> float:
+    """The derivative of the Lagrangian L1 in b1. It must be zero."""
+    e = np.ones(len(r))
+    # Eq. (16):  -e'r + e'alpha = 0.
+    # Stationarity in the intercept: moving f1 up or down cannot lower L1. So the multipliers
+    # add up to the same total as the residuals.
+    return -e @ r + e @ alpha
 
 
-def check_up(
-    design: Design,
-    g2: Array,
-    c2: float,
-    u1: Array,
-    u2: Array,
-    eta: Array,
-    gamma: Array,
-    delta: Array,
-) -> Report:
-    """Test a claimed solution u2 = [w2; b2], eta, gamma, delta of (13), given u1."""
-    # In a mirror, -f2 is a down-bound for -g2 whose weights are drawn to -w1, not 0.
-    primal = up_bound.primal(design, g2, c2, u1, u2, eta)
-    dual = up_bound.dual(design, g2, c2, u1).value(gamma)
-    return _check(design, -g2, c2, -u2, eta, gamma, delta, -u1, primal, dual)
+def gradient_in_xi(c1: float | Array, alpha: Array, beta: Array) -> Array:
+    """The derivative of the Lagrangian L1 in xi. It must be zero."""
+    e = np.ones(len(alpha))
+    # Eq. (17):  c1 e - alpha - beta = 0.
+    # Stationarity in the slack: each point's two multipliers add up to c1. Since beta cannot
+    # be negative, alpha is at most c1. That is where the dual's upper limit comes from.
+    return c1 * e - alpha - beta
 
 
-def _check(
-    design: Design,
-    g: Array,
-    c: float,
-    u: Array,
-    xi: Array,
-    alpha: Array,
-    beta: Array,
-    anchor: Array,
-    primal: float,
-    dual: float,
-) -> Report:
-    """The conditions for a down-bound whose weights are drawn toward `anchor`."""
-    r = g - design.values(u)
-    A, _ = centre(design.A)
-    t, length, pull = _sizes(design, A, g, u, alpha, anchor)
-    residuals = {}
+def feasibility(r: Array, xi: Array) -> tuple[Array, Array]:
+    """The two constraints of (12). No entry of either may be negative."""
+    # Eq. (18):  r + xi >= 0,   xi >= 0.
+    # Primal feasibility: wherever f1 rises above a lowered target, the slack covers the
+    # excess. The paper writes the first constraint as Y - (A w1 + e b1) >= e epsilon1 - xi.
+    return r + xi, xi
 
-    # Eq. (15):  dL1/dw1 = w1 - A'r + A'alpha = 0.
-    # No change of slope lowers L1. Given (16), the centred A says the same as A.
-    gradient = design.ridge * (u - anchor)[:-1] - A.T @ r + A.T @ alpha
-    residuals["15"] = relative(np.abs(gradient / length).max(), (pull / length).max())
 
-    # Eq. (16):  dL1/db1 = -e'r + e'alpha = 0.
-    # No change of height lowers L1: the multipliers add up to the residuals.
-    residuals["16"] = relative(-r.sum() + alpha.sum(), t.sum())
-
-    # Eq. (17):  dL1/dxi = c1 e - alpha - beta = 0.
-    # The two prices of a point share the budget c1. So alpha <= c1, as beta >= 0.
-    residuals["17"] = relative(np.abs(c - alpha - beta).max(), c)
-
-    # Eq. (18):  r >= -xi,  xi >= 0.
-    # The constraints of (12) hold: the slack covers whatever f1 overshoots.
-    residuals["18"] = relative(min((r + xi).min(), xi.min(), 0), t.max())
-
+def slackness_of_alpha(r: Array, xi: Array, alpha: Array) -> float:
+    """The multipliers alpha times their constraints. It must be zero."""
     # Eq. (19):  alpha'(r + xi) = 0.
-    # Only a constraint with no room to spare has a price. Every term is >= 0, so
-    # each must vanish; adding their sizes keeps errors from cancelling.
-    residuals["19"] = relative(np.abs(alpha * (r + xi)).sum(), np.abs(alpha).sum() * t.max())
-
-    # Eq. (20):  beta'xi = 0,  beta >= 0.
-    # The same for xi >= 0: a point has slack only once alpha has used all of c1.
-    unused = relative(np.abs(beta * xi).sum(), np.abs(beta).sum() * t.max())
-    residuals["20"] = max(unused, relative(min(beta.min(), 0), c))
-
-    # alpha >= 0 is a KKT condition too, though the paper does not list it.
-    residuals["sign"] = relative(min(alpha.min(), 0), min(c, t.max()))
-
-    # No feasible point is below any dual value, so a zero gap proves both optimal.
-    residuals["gap"] = relative(primal - dual, float(t @ t))
-    return Report(residuals, primal, dual)
+    # Complementary slackness: a constraint with room to spare has a zero multiplier. No term
+    # of this sum can be negative, so the sum is zero only if every term is.
+    return alpha @ (r + xi)
 
 
-def _sizes(
-    design: Design, A: Array, g: Array, u: Array, alpha: Array, anchor: Array
-) -> tuple[Array, Array, Array]:
-    """The size of each point's terms, of each column, and of each column's terms in (15)."""
-    # Sizes are taken about the means, so that a large offset hides no error. An
-    # offset still costs digits, so a small share of it counts.
-    size = np.abs(A) + OFFSET_SHARE * np.abs(design.mean)
-    w = np.abs(u[:-1]) + np.abs(anchor[:-1])
-    height = design.mean @ u[:-1] + u[-1] - g.mean()
-    t = np.abs(g - g.mean()) + size @ w + abs(height) + np.abs(alpha)
-    t += OFFSET_SHARE * (np.abs(g) + abs(u[-1]) + abs(anchor[-1]))
-    # Dividing (15) by each column's length keeps a column in small units in view.
-    length = size.max(axis=0) + np.sqrt(design.ridge)
-    return t, np.where(length > 0, length, 1.0), size.T @ t + design.ridge * w
-
-
-def relative(error: float, scale: float) -> float:
-    """|error| / scale, where a zero scale forgives only a zero error."""
-    return abs(float(error)) / float(scale) if scale else (np.inf if error else 0.0)
+def slackness_of_beta(xi: Array, beta: Array) -> tuple[float, Array]:
+    """The multipliers beta times their constraints, which must be zero; and beta itself."""
+    # Eq. (20):  beta'xi = 0,   beta >= 0.
+    # Complementary slackness for xi >= 0: a point with slack has beta = 0. By (17), its alpha
+    # has then reached c1.
+    return beta @ xi, beta

@@ -1,80 +1,88 @@
-"""The up-bound f2: it stays over the points, and near to parallel with f1.
+"""The up-bound f2: it stays over the points, and its weights stay near those of f1.
 
-Throughout, g2 = Y + e epsilon2 holds the raised targets, u2 = [w2; b2], and u1 is
-the down-bound, already solved. The paper's (A w2 + e b2) - Y - e epsilon2 is
-s = G u2 - g2. It is positive where f2 passes over the raised target.
+As in the paper, g2 = Y + e epsilon2 holds the raised targets, and u2 = [w2; b2]. The
+down-bound is solved first, so u1 = [w1; b1] is a constant here. We write s for the residual
+(A w2 + e b2) - Y - e epsilon2. An entry of s is positive where f2 passes over the raised
+target, as it should.
 
-One idea shortens everything here. Write h = g2 - G u1 for the height of the
-raised targets over f1. The penalty is on u2 - u1, so that difference is an
-ordinary ridge fit to h, which must stay over it: the first problem, upside down.
-
-The second number of each pair is the kernel version, with K(A, A') for A.
+A fit runs only `dual` and `weights`. The certificate also evaluates `primal`.
 """
 
 from __future__ import annotations
 
-from tsvr_ref.equations import down_bound
-from tsvr_ref.equations.design import Design
-from tsvr_ref.equations.records import Bound, Dual
+from tsvr_ref.equations.matrices import AnyMatrices
+from tsvr_ref.equations.records import Dual
 from tsvr_ref.linalg import Array
-from tsvr_ref.qp import Method
 
 
-def primal(design: Design, g2: Array, c2: float, u1: Array, u2: Array, eta: Array) -> float:
+def primal(m: AnyMatrices, g2: Array, c2: float | Array, u1: Array, u2: Array, eta: Array) -> float:
     """The objective that defines the up-bound."""
-    # Eq. (13), Eq. (31):  min  1/2 |w1 - w2|^2 + 1/2 |s|^2 + c2 e'eta
-    #                      subject to  s >= -eta  and  eta >= 0.
-    # Be parallel to f1, be near the raised targets, and pay c2 for each unit eta
-    # by which f2 sinks below one of them.
-    s = design.values(u2) - g2
-    return float(design.penalty(u1 - u2) / 2 + s @ s / 2 + c2 * eta.sum())
+    A, e, ridge, w1, w2, b2 = m.A, m.e, m.ridge, u1[:-1], u2[:-1], u2[-1]
+    # Eq. (13), Eq. (31), Eq. (3), Eq. (9):  minimise  1/2 |w1 - w2|^2 + 1/2 s's + c2 e'eta
+    #     subject to  s >= -eta  and  eta >= 0.
+    # The first term keeps f2 near to parallel with f1, and the second keeps it near the raised
+    # targets. The third charges c2 for each unit of slack eta, the depth by which f2 sinks below
+    # a target. The paper has ridge = 1. With ridge = 0 the first term goes: that is (3) and (9).
+    s = (A @ w2 + e * b2) - g2
+    return ridge / 2 * (w1 - w2) @ (w1 - w2) + 1 / 2 * s @ s + c2 * e @ eta
 
 
 def lagrangian(
-    design: Design,
+    m: AnyMatrices,
     g2: Array,
-    c2: float,
+    c2: float | Array,
     u1: Array,
     u2: Array,
     eta: Array,
     gamma: Array,
     delta: Array,
 ) -> float:
-    """The objective with its constraints turned into prices."""
-    # Eq. (25):  L2 = primal - gamma'(s + eta) - delta'eta.
-    # gamma prices s + eta >= 0 and delta prices eta >= 0. This gamma has nothing
-    # to do with the kernel's width, which section 4.2 also calls gamma.
-    s = design.values(u2) - g2
-    return primal(design, g2, c2, u1, u2, eta) - float(gamma @ (s + eta) + delta @ eta)
+    """A step of the derivation, which no fit runs: the Lagrangian of (13)."""
+    A, e, ridge, w1, w2, b2 = m.A, m.e, m.ridge, u1[:-1], u2[:-1], u2[-1]
+    # Eq. (25):  L2 = 1/2 |w1 - w2|^2 + 1/2 s's + c2 e'eta - gamma'(s + eta) - delta'eta.
+    # gamma is the Lagrange multiplier of s + eta >= 0, and delta is that of eta >= 0. This
+    # gamma has nothing to do with the kernel's width, which section 4.2 also calls gamma.
+    s = (A @ w2 + e * b2) - g2
+    return (
+        ridge / 2 * (w1 - w2) @ (w1 - w2)
+        + 1 / 2 * s @ s
+        + c2 * e @ eta
+        - gamma @ (s + eta)
+        - delta @ eta
+    )
 
 
-def dual(design: Design, g2: Array, c2: float, u1: Array) -> Dual:
-    """The problem in gamma alone: what is left of L2 once (27) is put into it."""
-    # Eq. (26), Eq. (34):  max  -1/2 gamma'H gamma - g2'H gamma - u1'M N^-1 G'gamma + g2'gamma
-    #                           - u1'M N^-1 G'g2 + 1/2 u1'M u1 + 1/2 g2'g2
-    #                           - 1/2 u1'M N^-1 M u1 - 1/2 g2'H g2
-    #                      over  0 <= gamma <= c2.
-    # The paper prints M for the first G of H = G N^-1 G' in the second term.
-    # Since M = N - G'G, we have G N^-1 M u1 = (I - H) G u1. That folds the three
-    # linear terms into one in h = g2 - G u1, and the five constants likewise:
-    #   -1/2 gamma'H gamma + h'(I - H) gamma + 1/2 h'(I - H) h.
-    # This is (24) with -h for g1.
-    h = g2 - design.values(u1)
-    return down_bound.dual(design, -h, c2)
+def dual(m: AnyMatrices, g2: Array, c2: float | Array, u1: Array) -> Dual:
+    """The problem in gamma alone. It is what remains of L2 once (27) is put in."""
+    H, M, N_inv_Gt, N_inv_M = m.H, m.M, m.N_inv_Gt, m.N_inv_M
+    # Eq. (26), Eq. (34), Eq. (5), Eq. (11):  maximise
+    #     -1/2 gamma'H gamma - g2'H gamma - u1'M N^-1 G'gamma + g2'gamma
+    #     - u1'M N^-1 G'g2 + 1/2 u1'M u1 + 1/2 g2'g2 - 1/2 u1'M N^-1 M u1 - 1/2 g2'H g2
+    #     subject to  0 <= gamma <= c2,   where H = G N^-1 G'.
+    # Of the nine terms, one is quadratic in gamma, three are linear and five are constant. The
+    # slope is -s, so climbing raises gamma where f2 is below its target. In the second term
+    # the paper prints M N^-1 G' for H, a misprint whose shapes do not fit. With M = 0 every
+    # term in u1 goes, which leaves (5) and (11); they call the multipliers beta.
+    return Dual(
+        quadratic=-1 / 2 * H,
+        linear=-g2 @ H - u1 @ M @ N_inv_Gt + g2,
+        constant=lambda: (
+            -u1 @ M @ N_inv_Gt @ g2
+            + 1 / 2 * u1 @ M @ u1
+            + 1 / 2 * g2 @ g2
+            - 1 / 2 * u1 @ M @ N_inv_M @ u1
+            - 1 / 2 * g2 @ H @ g2
+        ),
+        at_most=c2,
+    )
 
 
-def weights(design: Design, g2: Array, u1: Array, gamma: Array) -> Array:
+def weights(m: AnyMatrices, g2: Array, u1: Array, gamma: Array) -> Array:
     """u2 = [w2; b2], from the multipliers."""
-    # Eq. (27), Eq. (36):  u2 = N^-1 [G'(g2 + gamma) + M u1].
-    # With M = N - G'G again, this is u1 + N^-1 G'(h + gamma): the down-bound, plus
-    # a ridge fit to heights that each multiplier has pushed up.
-    h = g2 - design.values(u1)
-    return u1 + design.ridge_fit(h + gamma)
-
-
-def solve(design: Design, g2: Array, c2: float, u1: Array, method: Method) -> Bound:
-    """Solve (13): maximise the dual, then recover the primal variables."""
-    gamma, _, history = method.require(dual(design, g2, c2, u1).qp)
-    u2 = weights(design, g2, u1, gamma)
-    eta = down_bound.slack(design.values(u2) - g2, c2, gamma)
-    return Bound(u2, gamma, eta, history)
+    N_inv_Gt, N_inv_M = m.N_inv_Gt, m.N_inv_M
+    # Eq. (27), Eq. (36), Eq. (7):  u2 = N^-1 [G'(g2 + gamma) + M u1],   where N = G'G + M.
+    # This is a ridge regression on targets that the multipliers have pushed up. The term M u1
+    # comes from the penalty on w1 - w2: it draws the new weights toward those of f1. With
+    # M = 0 that term goes, and what is left is (7).
+    u2 = N_inv_Gt @ (g2 + gamma) + N_inv_M @ u1
+    return u2

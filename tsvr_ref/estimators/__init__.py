@@ -1,8 +1,10 @@
 """`fit` and `predict` around the equations: input checks, limits and scikit-learn's protocol."""
 
-from tsvr_ref.estimators.certificate import Certificate
-from tsvr_ref.estimators.protocol import Regressor, training_data
-from tsvr_ref.estimators.scaled import Scaled
+from tsvr_ref.estimators.certificate import Certificate, Report
+from tsvr_ref.estimators.precision import PrecisionError
+from tsvr_ref.estimators.protocol import Regressor, training_data, unfitted
+from tsvr_ref.estimators.residuals import check_down, check_up
+from tsvr_ref.estimators.scaled import Scaled, Scaling
 from tsvr_ref.estimators.svr import SVR
 from tsvr_ref.estimators.twin import TSVR, NovelTSVR, Twin
 
@@ -11,8 +13,14 @@ __all__ = [
     "TSVR",
     "Certificate",
     "NovelTSVR",
+    "PrecisionError",
     "Regressor",
+    "Report",
     "Scaled",
+    "Scaling",
     "Twin",
+    "check_down",
+    "check_up",
     "training_data",
+    "unfitted",
 ]

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from tsvr_ref.equations.kkt import TOLERANCE, Report
+from typing import NamedTuple
+
 from tsvr_ref.table import Table
+
+TOLERANCE = 1e-8  # of each relative residual
 
 # The label and the meaning of each residual. The twin models' come first, then SVR's.
 ROWS = {
@@ -23,15 +26,40 @@ ROWS = {
 HEADINGS = {"down": "down-bound", "up": "up-bound", "svr": "SVR"}
 
 
+class Report(NamedTuple):
+    """The evidence on one optimisation problem.
+
+    The residuals measure *backward error*: small ones show that the solution is exact for
+    nearly the same data. `error` estimates the *forward error*: how far the fitted values
+    may be from those of the exact solution for these data.
+    """
+
+    residuals: dict[str, float]  # by name: "15" to "20", "sign" and "gap" for a twin's bound
+    primal: float
+    dual: float
+    error: float  # in y's units
+    allowed_error: float  # 1e-4 of y's standard deviation, plus y's own last digits
+
+    @property
+    def failed(self) -> list[str]:
+        """The conditions that do not hold, and "error" if the estimated error is too large."""
+        names = [name for name, value in self.residuals.items() if not value <= TOLERANCE]
+        return names if self.error <= self.allowed_error else [*names, "error"]
+
+
 class Certificate:
     """The optimality conditions of each problem that a model solved.
 
     Attributes
     ----------
     ok : bool
-        Whether every relative residual is within 1e-8.
+        Whether every relative residual is within 1e-8, and `error` is within 1e-4 of y's
+        standard deviation.
+    error : float
+        An estimate, in y's units, of the largest error in a fitted value, at the training
+        points and at new points among them. It is the optimiser's error, not the model's.
     down, up : Report
-        For the twin models: `residuals`, `primal`, `dual` and `failed`.
+        For the twin models: `residuals`, `primal`, `dual`, `error` and `failed`.
     svr : Report
         The same, for SVR.
     """
@@ -48,6 +76,11 @@ class Certificate:
         """Whether every condition holds."""
         return not any(report.failed for report in vars(self).values())
 
+    @property
+    def error(self) -> float:
+        """The largest of the problems' estimated errors."""
+        return max(report.error for report in vars(self).values())
+
     def __bool__(self) -> bool:
         return self.ok  # so that `assert model.certificate()` can fail
 
@@ -60,9 +93,14 @@ class Certificate:
         ]
         rows.append(["", "primal value", *(f"{report.primal:.10g}" for report in reports)])
         rows.append(["", "dual value", *(f"{report.dual:.10g}" for report in reports)])
-        verdict = "passed: every residual is" if self.ok else "FAILED: not every residual is"
+        rows.append(["", "error in y's units", *(_cell(report, "error") for report in reports)])
+        title = f"Certificate {'passed' if self.ok else 'FAILED'}"
         header = ["Eq.", "condition", *(HEADINGS[name] for name in vars(self))]
-        return Table(f"Certificate {verdict} within {TOLERANCE:.0e}", header, rows, labels=2)
+        note = (
+            f"Each residual may be {TOLERANCE:.0e}. The last row estimates how far the fitted "
+            f"values are\nfrom the exact solution's, and may be {reports[0].allowed_error:.1e}."
+        )
+        return Table(title, header, rows, note, labels=2)
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -72,4 +110,5 @@ class Certificate:
 
 
 def _cell(report: Report, name: str) -> str:
-    return ("FAILS " if name in report.failed else "") + f"{report.residuals[name]:.1e}"
+    value = report.error if name == "error" else report.residuals[name]
+    return ("FAILS " if name in report.failed else "") + f"{value:.1e}"

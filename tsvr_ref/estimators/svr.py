@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsvr_ref import checks
-from tsvr_ref.equations import svr
 from tsvr_ref.estimators.certificate import Certificate
 from tsvr_ref.estimators.features import (
     KernelFunction,
     check_kernel,
-    check_size,
-    evaluate,
     features,
+    fixed_kernel,
+    has_basis,
+    in_blocks,
 )
 from tsvr_ref.estimators.kernel_model import KernelModel
-from tsvr_ref.linalg import Array, is_semidefinite
+from tsvr_ref.estimators.path import Path, distinct_pairs
+from tsvr_ref.estimators.precision import PrecisionError
+from tsvr_ref.estimators.svr_problem import Solution, SVRProblem
+from tsvr_ref.linalg import Array
+from tsvr_ref.qp import ConvergenceError
 
 
 class SVR(KernelModel):
@@ -26,59 +32,108 @@ class SVR(KernelModel):
 
     Parameters
     ----------
-    c : float
-        The price per unit by which a point lies outside the tube.
-    epsilon : float
-        The tube's half-width, in y's units.
+    c : float, optional
+        The price per unit by which a point lies outside the tube. Left out, it is y's
+        standard deviation.
+    epsilon : float, optional
+        The tube's half-width, in y's units. Left out, it is a tenth of that deviation.
     kernel : None, a kernel from `tsvr_ref.kernels`, or a function k(A, B)
         Its matrix on the training rows must be positive semi-definite.
 
     Attributes
     ----------
+    c_, epsilon_ : the values that were used
     multipliers_ : (n,) array
         In [-c, c], and zero but for the support vectors.
     history_ : the solver's "objective" and "residual" at each iteration
     """
 
+    path_parameters = ("c", "epsilon")
+    c_: float
+    epsilon_: float
     multipliers_: Array
     history_: NDArray[Any]
 
     def __init__(
-        self, c: float = 1.0, epsilon: float = 0.1, kernel: KernelFunction | None = None
+        self,
+        c: float | None = None,
+        epsilon: float | None = None,
+        kernel: KernelFunction | None = None,
     ) -> None:
         self.c, self.epsilon, self.kernel = c, epsilon, kernel
 
     def check_params(self) -> None:
         """Raise ValueError if a parameter is invalid. `fit` calls this first."""
-        checks.positive("c", self.c)
-        checks.number("epsilon", self.epsilon, least=0)
+        if self.c is not None:
+            checks.positive("c", self.c)
+        if self.epsilon is not None:
+            checks.number("epsilon", self.epsilon, least=0)
         check_kernel(self.kernel)
 
-    def design(self, X: Array) -> svr.Gram:
-        """The inner products of the training inputs X, under this kernel."""
-        check_size(self.kernel, len(X), None)
-        A = features(X, self.kernel, X)
-        if self.kernel is not None and not is_semidefinite(A):
-            raise ValueError(
-                f"The matrix of {self.kernel!r} on these rows is not symmetric and positive "
-                "semi-definite, so SVR's dual is not convex. Choose another kernel, or use "
-                "NovelTSVR or TSVR, which accept any."
-            )
-        return svr.Gram(A, linear=self.kernel is None)
-
     def _fit(self, X: Array, y: Array) -> dict[str, Any]:
-        u, (beta, _, history) = svr.solve(self.design(X), y, float(self.c), float(self.epsilon))
-        return self._state(X, y, u_=u, multipliers_=beta, history_=history)
+        problem, (c, epsilon) = self._problem(X, y), self._parameters(y)
+        u, beta, history = problem.solve(c, epsilon)
+        chosen = {"c_": c, "epsilon_": epsilon, "kernel_": problem.kernel}
+        fitted = {"u_": u, "multipliers_": beta, "history_": history, "center_rows_": slice(None)}
+        return self._state(X, y, **chosen, **fitted)
+
+    def predict_path(self, X: Array, y: Array, X_new: Array, values: dict[str, Array]) -> Path:
+        """What `fit(X, y).predict(X_new)` gives, for arrays of c and epsilon."""
+        problem, (c, epsilon) = self._problem(X, y), self._parameters(y)
+        cs, epsilons, which = distinct_pairs(values.get("c", c), values.get("epsilon", epsilon))
+        u, failures = np.full((len(cs), problem.A.shape[1] + 1), np.nan), {}
+        for i, solution in enumerate(_along(problem, cs.tolist(), epsilons.tolist())):
+            if isinstance(solution, Exception):
+                failures[i] = solution
+            else:
+                u[i] = solution.u
+        predictions = _values(X_new, problem.kernel, X, u.T).T
+        return Path(predictions, which, np.zeros(which.shape), failures)
+
+    def _problem(self, X: Array, y: Array) -> SVRProblem:
+        self.check_size(len(X))
+        return SVRProblem(X, y, fixed_kernel(self.kernel, X))
+
+    def _parameters(self, y: Array) -> tuple[float, float]:
+        spread = max(float(y.std()), 1 / checks.LARGEST) if np.ptp(y) else 1.0
+        c = spread if self.c is None else float(self.c)
+        return c, spread / 10 if self.epsilon is None else float(self.epsilon)
 
     def _predict(self, X: Array) -> Array:
-        if self.params_["kernel"] is None:
-            return super()._predict(X)
+        if self.kernel_ is None or has_basis(self.kernel_):
+            return _values(X, self.kernel_, self.X_, self.u_)
         # Only the support vectors count. The first row keeps the list from being empty.
         rows = np.union1d(np.flatnonzero(self.multipliers_), 0)
-        return evaluate(X, self.params_["kernel"], self.X_[rows], self.u_[np.append(rows, -1)])
+        return _values(X, self.kernel_, self.X_[rows], self.u_[np.append(rows, -1)])
 
     def certificate(self) -> Certificate:
         """Test the solution against SVR's own optimality conditions and its dual."""
-        gram = svr.Gram(self._training_features(), linear=self.params_["kernel"] is None)
-        c, epsilon = float(self.params_["c"]), float(self.params_["epsilon"])
-        return Certificate(svr=svr.check(gram, self.y_, c, epsilon, self.u_, self.multipliers_))
+        self._require_fitted()
+        problem = SVRProblem(self.X_, self.y_, self.kernel_)
+        return Certificate(svr=problem.check(self.c_, self.epsilon_, self.u_, self.multipliers_))
+
+
+def _values(X: Array, kernel: KernelFunction | None, centres: Array, u: Array) -> Array:
+    return in_blocks(lambda x: features(kernel, x, centres) @ u[:-1] + u[-1], X, len(u))
+
+
+def _along(problem: SVRProblem, cs: list[float], epsilons: list[float]) -> Iterator[Any]:
+    """The solution for each sorted pair, warm-started from a neighbour's; or the exception."""
+    solved: dict[float, tuple[float, Array]] = {}  # by epsilon: the latest c, and its multipliers
+    start = None
+    for i, (c, epsilon) in enumerate(zip(cs, epsilons, strict=True)):
+        if i and c != cs[i - 1]:  # a new c starts from the last one's solution at this epsilon
+            old_c, start = solved.get(epsilon, (np.inf, None))
+            if start is not None and np.abs(start).max() == old_c:
+                start = c * (start / old_c)  # scaling keeps the sum at zero
+        solution: Solution | None = None
+        try:
+            if start is not None:
+                with suppress(ConvergenceError, PrecisionError):  # a plain fit might still pass
+                    solution = problem.solve(c, epsilon, start)
+            solution = solution or problem.solve(c, epsilon)
+        except (ConvergenceError, PrecisionError) as error:
+            yield error
+        else:
+            solved[epsilon], start = (c, solution.beta), solution.beta
+            yield solution

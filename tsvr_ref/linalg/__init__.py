@@ -1,5 +1,7 @@
-"""How the matrices are computed. Nothing here knows of the paper."""
+"""How the paper's matrices are computed fast and stably. Start with `factored.py`."""
 
+from tsvr_ref.linalg.factored import Factored
+from tsvr_ref.linalg.leave_one_out import leave_one_out_errors
 from tsvr_ref.linalg.operators import (
     Array,
     Dense,
@@ -9,17 +11,18 @@ from tsvr_ref.linalg.operators import (
     gram,
     is_semidefinite,
 )
-from tsvr_ref.linalg.whiten import EPS, centre, whiten
+from tsvr_ref.linalg.whiten import EPS, centre
 
 __all__ = [
     "EPS",
     "Array",
     "Dense",
+    "Factored",
     "Indices",
     "LowRank",
     "Operator",
     "centre",
     "gram",
     "is_semidefinite",
-    "whiten",
+    "leave_one_out_errors",
 ]

@@ -31,14 +31,17 @@ def centre(A: Array) -> tuple[Array, Array]:
     return centred, A[0] + mean
 
 
-def whiten(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
-    """Return (Z, W) for a centred (n, p) matrix whose columns had means `offset`."""
+def whiten(A: Array, ridge: float, offset: Array) -> tuple[Array, Array, Array | None]:
+    """Return Z and W for a centred (n, p) matrix whose columns had the means `offset`.
+
+    The third value is the narrow basis of A's rows in which the work was done, or None.
+    """
     basis = row_space(A, ridge)
     if basis is not None:
         # The weights lie in A's row space. Fit in that basis, which is narrow.
         A, offset = A @ basis, np.abs(offset) @ np.abs(basis)
     Z, W = _by_cholesky(A, ridge, offset) or _by_svd(A, ridge, offset)
-    return Z, W if basis is None else basis @ W
+    return Z, W if basis is None else basis @ W, basis
 
 
 def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] | None:
