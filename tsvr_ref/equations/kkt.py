@@ -32,7 +32,7 @@ def gradient_in_b(r: Array, alpha: Array) -> float:
     # Eq. (16):  -e'r + e'alpha = 0.
     # Stationarity in the intercept: moving f1 up or down cannot lower L1. So the multipliers
     # add up to the same total as the residuals.
-    return -e @ r + e @ alpha
+    return float(-e @ r + e @ alpha)
 
 
 def gradient_in_xi(c1: float | Array, alpha: Array, beta: Array) -> Array:
@@ -57,7 +57,7 @@ def slackness_of_alpha(r: Array, xi: Array, alpha: Array) -> float:
     # Eq. (19):  alpha'(r + xi) = 0.
     # Complementary slackness: a constraint with room to spare has a zero multiplier. No term
     # of this sum can be negative, so the sum is zero only if every term is.
-    return alpha @ (r + xi)
+    return float(alpha @ (r + xi))
 
 
 def slackness_of_beta(xi: Array, beta: Array) -> tuple[float, Array]:
@@ -65,4 +65,4 @@ def slackness_of_beta(xi: Array, beta: Array) -> tuple[float, Array]:
     # Eq. (20):  beta'xi = 0,   beta >= 0.
     # Complementary slackness for xi >= 0: a point with slack has beta = 0. By (17), its alpha
     # has then reached c1.
-    return beta @ xi, beta
+    return float(beta @ xi), beta

@@ -29,9 +29,9 @@ class Matrices:
         self.e = np.ones(n)
         self.I = np.eye(n)  # the paper's I3
         # G = [A e]. With u = [w; b], the product G u is A w + e b.
-        self.G = np.column_stack([self.A, self.e])
+        self.G: Array = np.column_stack([self.A, self.e])
         # M = [I2 0; 0 0]. Then u'M u is |w|^2, and the intercept b has no penalty.
-        self.M = np.diag([ridge] * p + [0.0])
+        self.M: Array = np.diag([ridge] * p + [0.0])
 
     @property
     def N(self) -> Array:

@@ -97,10 +97,10 @@ class Twin(KernelModel):
 
         # Epsilon needs no solve: it lowers f1 or raises f2, and changes nothing else.
         epsilon1, epsilon2, which = np.broadcast_arrays(*epsilons, which)
-        for epsilon in np.unique(np.append(*epsilons)):
-            if error := swamps(epsilon, y):  # the spare last row stands for these candidates
+        for epsilon in np.unique(np.append(epsilons[0], epsilons[1])):
+            if lost := swamps(epsilon, y):  # the spare last row stands for these candidates
                 which = np.where(np.maximum(epsilon1, epsilon2) == epsilon, len(c1), which)
-                failures[len(c1)] = error
+                failures[len(c1)] = lost
         u1[[*failures, -1]] = u2[[*failures, -1]] = np.nan
         predictions = _predict(X_new, data.kernel, X[data.rows], u1.T, u2.T).T
         return Path(predictions, which, (epsilon2 - epsilon1) / 2, failures)
