@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled
-from tsvr_ref.equations.design import Design
 from tsvr_ref.kernels import Chebyshev, UnifiedChebyshev
+from tsvr_ref.linalg.leave_one_out import leave_one_out
 from tsvr_ref.plots import plot_search
 from tsvr_ref.qp import Newton
 from tsvr_ref.selection import adapt
-from tsvr_ref.selection.adapt import adapt_chebyshev, leave_one_out
+from tsvr_ref.selection.adapt import adapt_chebyshev
 
 
 def wave(rows=30, seed=0):
@@ -24,10 +24,11 @@ def wave(rows=30, seed=0):
 
 
 def by_refitting(A, y):
-    """Each row's error in the package's own ridge fit to the other rows."""
-    errors = []
+    """Each row's error in the ridge fit to the other rows, by least squares on [A e; I 0]."""
+    errors, p = [], A.shape[1]
+    G, t = np.block([[A, np.ones((len(y), 1))], [np.eye(p, p + 1)]]), np.append(y, np.zeros(p))
     for i in range(len(y)):
-        u = Design(np.delete(A, i, axis=0)).ridge_fit(np.delete(y, i))
+        u = np.linalg.lstsq(np.delete(G, i, axis=0), np.delete(t, i), rcond=None)[0]
         errors.append(y[i] - A[i] @ u[:-1] - u[-1])
     return np.array(errors)
 
@@ -38,7 +39,7 @@ def test_the_closed_form_is_what_refitting_gives(n, d, order, kind):
     X, y = random.uniform(-1, 1, (n, d)), random.normal(size=n)
     K = Chebyshev(order, kind, margin=1)(X, X)
     scales = adapt.SIZES[::8] / K.diagonal().mean()
-    for scale, errors in zip(scales, leave_one_out(K, y, scales).T, strict=True):
+    for scale, errors in zip(scales, leave_one_out(K, y, scales**-2).T, strict=True):
         expected = by_refitting(scale * K, y)
         assert np.abs(errors - expected).max() < 1e-6 * np.abs(expected).max()
 
@@ -52,7 +53,7 @@ def test_the_score_belongs_to_the_model_handed_back(rows, monkeypatch):
     assert twin.kernel == found.kernel and len(twin.down_.w) == min(rows, 20)
     assert found.wrap(TSVR()).model.n_centers == twin.n_centers
     assert found.wrap(TSVR(n_centers=7)).model.n_centers == 7
-    errors = by_refitting(twin.design(twin.X_).A, y)
+    errors = by_refitting(twin.features(twin.X_), y)
     assert found.best_score == pytest.approx(np.sqrt(np.mean(errors**2)))
     at = found.grid["order"].index(found.kernel.order), found.grid["a"].index(found.kernel.a)
     assert found.fold_scores[at] == pytest.approx(np.abs(errors))

@@ -10,10 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-# What Markdown would read as formatting, HTML, a formula or a link. An underscore inside a
-# word is harmless, and so is a bullet or a number anywhere but at the start.
+# What Markdown would read as formatting, HTML, a formula or a link.
 _MARKUP = re.compile(
-    r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[#+-](?![\d.])|(?<=^\d)[.)](?= )"
+    r"""[\\`*\[\]<>|&$~]
+    | (?<![^\W_])_ | _(?![^\W_])             # an underscore, unless it is inside a word
+    | :(?=//) | (?<=www)\.                   # an address
+    | ^[\#+-](?![\d.])                       # a heading, a bullet or a rule
+    """,
+    re.VERBOSE,
 )
 
 
@@ -107,4 +111,5 @@ def _one_line(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text).strip())
+    text = _MARKUP.sub(r"\\\g<0>", _one_line(text).strip())
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)  # a numbered list

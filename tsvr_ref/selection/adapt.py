@@ -18,7 +18,8 @@ from tsvr_ref.estimators import SVR, NovelTSVR, Scaled, Twin, training_data
 from tsvr_ref.estimators.features import centre_rows
 from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Kernel, UnifiedChebyshev
-from tsvr_ref.linalg import Array, centre
+from tsvr_ref.linalg import Array
+from tsvr_ref.linalg.leave_one_out import leave_one_out
 from tsvr_ref.selection.grid import listed_values
 from tsvr_ref.selection.search import Search, first_least
 
@@ -120,29 +121,14 @@ def choose(kernels: Sequence[Kernel], X: Array, y: Array) -> Choice:
     for kernel in kernels:
         K = kernel.matrix(X, X[rows])
         tried = SIZES / (np.abs(K[rows].diagonal()).mean() or 1.0)
-        residuals = leave_one_out(K, y, tried)
+        # Both bounds start from a ridge regression on K. To multiply K by s under a ridge
+        # of 1 is to keep K and take a ridge of 1 / s^2.
+        residuals = leave_one_out(K, y, tried**-2.0)
         best = first_least(_rms(residuals, axis=0))[0]
         scales.append(float(tried[best]))
         errors.append(residuals[:, best])
     best = int(first_least(_rms(np.array(errors), axis=1))[0])
     return Choice(best, scales[best], np.array(errors))
-
-
-def leave_one_out(K: Array, y: Array, scales: Array) -> Array:
-    """Each row's error in the ridge fit to the other rows, for G = [s K  e] and a ridge of 1.
-
-    The result has a column for each s in `scales`.
-    """
-    # Both bounds start from the ridge fit H y. Had row i been left out of it, its
-    # error would be its residual over 1 - H_ii, so no fit need be repeated:
-    #   error_i = (y - H y)_i / (1 - H_ii).
-    # Centre K's columns, as design.py does, and let Kc'Kc = V diag(mu) V'. Then
-    #   H = Z diag(w) Z' + e e'/n,   with Z = Kc V and w = 1 / (mu + 1/s^2).
-    # Only w depends on s, so one decomposition serves every scale.
-    Kc, yc = centre(K)[0], centre(y[:, None])[0]
-    mu, V = np.linalg.eigh(Kc.T @ Kc)
-    Z, w = Kc @ V, 1 / (mu[:, None] + scales**-2.0)
-    return (yc - Z @ (w * (Z.T @ yc))) / (1 - 1 / len(y) - Z**2 @ w)
 
 
 def on_cube(model: Twin | SVR) -> Scaled:

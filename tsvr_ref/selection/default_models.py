@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, Regressor, Scaled, training_data
 from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.linalg import Array, centre
+from tsvr_ref.linalg import Array
+from tsvr_ref.linalg.leave_one_out import leave_one_out
 from tsvr_ref.selection.grid import Key
 
 MEAN, LINEAR = BASELINES = "Mean", "Linear ridge"
@@ -89,14 +90,12 @@ class LinearRidge(Regressor):
         """It has no parameters."""
 
     def _fit(self, X: Array, y: Array) -> dict[str, Any]:
-        ridges = np.logspace(-6, 3, 19)
-        Xc, mean = centre(X)
-        U, s, Vt = np.linalg.svd(Xc, full_matrices=False)
-        yc = y - y.mean()
-        f = s[:, None] ** 2 / (s[:, None] ** 2 + ridges)
-        errors = (yc[:, None] - U @ (f * (U.T @ yc)[:, None])) / (1 - 1 / (len(y) + 1e-9) - U**2 @ f)
+        ridges = np.logspace(-4, 4, 17)
+        U, s, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+        # U s has the same ridge fits as X, and never more columns than rows.
+        errors = leave_one_out(U * s, y, ridges) if len(y) > 1 else np.zeros((1, 1))
         ridge = ridges[np.argmin(np.sum(errors**2, axis=0))]
-        w = Vt.T @ (s / (s**2 + ridge) * (U.T @ yc))
+        w = Vt.T @ (s / (s**2 + ridge) * (U.T @ (y - y.mean())))
         return {"ridge_": float(ridge), "u_": np.append(w, y.mean() - X.mean(axis=0) @ w)}
 
     def _predict(self, X: Array) -> Array:
