@@ -74,7 +74,9 @@ def test_nested_scores_equal_those_of_two_plain_loops(inner_folds):
             inner = [(train[a], train[b]) for a, b in make_folds(len(train), inner_folds, seed=4)]
         else:
             inner = [(np.setdiff1d(train, b), b) for _, b in splits if b is not test]
-        scores = [[error(m, a, b) for m in candidates(train if inner_folds else a)] for a, b in inner]
+        scores = [
+            [error(m, a, b) for m in candidates(train if inner_folds else a)] for a, b in inner
+        ]
         expected.append(error(candidates(train)[np.sum(scores, axis=0).argmin()], train, test))
     outcome = one_model(X, Y, 5, inner_folds=inner_folds, seed=4)
     np.testing.assert_allclose(outcome.scores["RMSE"], expected)
