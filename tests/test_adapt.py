@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled
 from tsvr_ref.kernels import Chebyshev, UnifiedChebyshev
-from tsvr_ref.linalg.leave_one_out import leave_one_out
+from tsvr_ref.linalg import leave_one_out_errors
 from tsvr_ref.plots import plot_search
 from tsvr_ref.qp import Newton
 from tsvr_ref.selection import adapt
@@ -39,7 +39,7 @@ def test_the_closed_form_is_what_refitting_gives(n, d, order, kind):
     X, y = random.uniform(-1, 1, (n, d)), random.normal(size=n)
     K = Chebyshev(order, kind, margin=1)(X, X)
     scales = adapt.SIZES[::8] / K.diagonal().mean()
-    for scale, errors in zip(scales, leave_one_out(K, y, scales**-2).T, strict=True):
+    for scale, errors in zip(scales, leave_one_out_errors(K, y, scales**-2).T, strict=True):
         expected = by_refitting(scale * K, y)
         assert np.abs(errors - expected).max() < 1e-6 * np.abs(expected).max()
 

@@ -5,15 +5,15 @@ import pytest
 from derivations_page import anywhere, assert_formulas, problem
 from latex_numpy import FormulaError, statements, verify
 from numpy.polynomial import chebyshev
+from tsvr_ref.equations.design import Design
 
 from tsvr_ref import TSVR
 from tsvr_ref.equations import down_bound, kkt
-from tsvr_ref.equations.design import Design
 from tsvr_ref.experiments import clean_sinc
 from tsvr_ref.experiments.datasets import BENCHMARKS
 from tsvr_ref.experiments.twin.published import published
 from tsvr_ref.qp import Newton, solve_box_qp
-from tsvr_ref.selection.criteria import criteria
+from tsvr_ref.selection import criteria
 
 FOUR, Y = Design(np.arange(4.0)[:, None]), np.array([0.0, 1, 0, 2])
 

@@ -18,8 +18,7 @@ from tsvr_ref.estimators import SVR, NovelTSVR, Scaled, Twin, training_data
 from tsvr_ref.estimators.features import centre_rows
 from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Kernel, UnifiedChebyshev
-from tsvr_ref.linalg import Array
-from tsvr_ref.linalg.leave_one_out import leave_one_out
+from tsvr_ref.linalg import Array, leave_one_out_errors
 from tsvr_ref.selection.grid import listed_values
 from tsvr_ref.selection.search import Search, first_least
 
@@ -117,13 +116,13 @@ class Choice(NamedTuple):
 
 def choose(kernels: Sequence[Kernel], X: Array, y: Array) -> Choice:
     """Score each kernel at each of the SIZES. Ties go to the first, and to the smallest."""
-    scales, errors, rows = [], [], centre_rows(len(X), CENTRES)
+    scales, errors, rows = [], [], centre_rows(X, CENTRES)
     for kernel in kernels:
         K = kernel.matrix(X, X[rows])
         tried = SIZES / (np.abs(K[rows].diagonal()).mean() or 1.0)
         # Both bounds start from a ridge regression on K. To multiply K by s under a ridge
         # of 1 is to keep K and take a ridge of 1 / s^2.
-        residuals = leave_one_out(K, y, tried**-2.0)
+        residuals = leave_one_out_errors(K, y, tried**-2.0)
         best = first_least(_rms(residuals, axis=0))[0]
         scales.append(float(tried[best]))
         errors.append(residuals[:, best])

@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike
 from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, Regressor, Scaled, training_data
 from tsvr_ref.estimators.scaled import Scaling
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.linalg import Array
-from tsvr_ref.linalg.leave_one_out import leave_one_out
+from tsvr_ref.linalg import Array, leave_one_out_errors
 from tsvr_ref.selection.grid import Key
 
 MEAN, LINEAR = BASELINES = "Mean", "Linear ridge"
@@ -93,7 +92,7 @@ class LinearRidge(Regressor):
         ridges = np.logspace(-4, 4, 17)
         U, s, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
         # U s has the same ridge fits as X, and never more columns than rows.
-        errors = leave_one_out(U * s, y, ridges) if len(y) > 1 else np.zeros((1, 1))
+        errors = leave_one_out_errors(U * s, y, ridges) if len(y) > 1 else np.zeros((1, 1))
         ridge = ridges[np.argmin(np.sum(errors**2, axis=0))]
         w = Vt.T @ (s / (s**2 + ridge) * (U.T @ (y - y.mean())))
         return {"ridge_": float(ridge), "u_": np.append(w, y.mean() - X.mean(axis=0) @ w)}
