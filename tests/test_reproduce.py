@@ -14,9 +14,9 @@ import pytest
 from tsvr_ref import NovelTSVR, cli
 from tsvr_ref.cli import reproduce
 from tsvr_ref.experiments import BENCHMARKS, clean_sinc, noisy_sinc
-from tsvr_ref.experiments.ranks import rank
 from tsvr_ref.experiments.twin import table1, table2
 from tsvr_ref.experiments.twin.published import MODELS, paper_grids, published
+from tsvr_ref.selection.ranks import rank
 
 DOCS = Path(__file__).resolve().parent.parent / "docs" / "reproduce.md"
 
@@ -209,8 +209,8 @@ def test_a_sinc_trial_is_a_plain_fit_on_each_draw():
     [("MAE", "123 321 231 231 321 312"), ("RMSE", "213 321 321 312 321 321")],
 )
 def test_the_transcribed_table_2_gives_the_papers_tables_3_and_4(criterion, printed):
-    scores = {s: {m: row.mean(criterion) for m, row in published(s).items()} for s in BENCHMARKS}
-    assert rank(scores, MODELS).tolist() == [list(map(int, row)) for row in printed.split()]
+    scores = [[published(s)[m].mean(criterion) for m in MODELS] for s in BENCHMARKS]
+    assert rank(scores).tolist() == [list(map(int, row)) for row in printed.split()]
 
 
 def test_the_two_readings_of_gamma_and_the_swapped_rows():

@@ -9,8 +9,8 @@ import numpy as np
 
 from tsvr_ref.experiments.chebyshev.samples import FUNCTIONS, Case
 from tsvr_ref.experiments.chebyshev.trial import Score
-from tsvr_ref.experiments.ranks import rank
 from tsvr_ref.linalg import Array
+from tsvr_ref.selection.ranks import rank
 from tsvr_ref.table import Table
 
 Trials = Mapping[Case, Sequence[Sequence[Score]]]  # for each case, each draw's scores
@@ -39,9 +39,7 @@ class Errors(NamedTuple):
 
     def ranks(self) -> Array:
         """Each family's rank on each sample, from 1, in the shape of `values`."""
-        samples = self.values.reshape(-1, len(self.families))
-        scores = {str(i): dict(zip(self.families, s, strict=True)) for i, s in enumerate(samples)}
-        return rank(scores, self.families).reshape(self.values.shape)
+        return rank(self.values)
 
     def against_fixed(self) -> tuple[Array, Array]:
         """For each case, log(adaptive error / the better fixed kernel's), and its standard error.

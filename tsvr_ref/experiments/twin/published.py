@@ -12,7 +12,7 @@ import numpy as np
 
 from tsvr_ref.estimators import SVR, TSVR, NovelTSVR, Regressor
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.selection.validation import CRITERIA
+from tsvr_ref.selection.measures import CRITERIA
 
 MODELS = ("SVR", "TSVR", "Novel TSVR")
 TUNED_RIDGE = "Novel, ridge tuned"  # our addition: the paper fixes that ridge at 1

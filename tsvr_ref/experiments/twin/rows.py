@@ -7,7 +7,7 @@ from typing import Any
 
 from tsvr_ref.estimators import SVR, Regressor, Scaled
 from tsvr_ref.experiments.twin.published import READINGS, TSVR_RIDGE, published
-from tsvr_ref.selection.validation import CRITERIA, TIME, Outcome
+from tsvr_ref.selection.measures import CRITERIA, TIME, Outcome
 
 Label = tuple[str, str]  # a model's name, and the source of its parameters
 Results = dict[Label, Outcome]

@@ -12,8 +12,8 @@ from tsvr_ref.experiments.twin.published import paper_grids
 from tsvr_ref.experiments.twin.rows import HEADER, Results, beside, row_models
 from tsvr_ref.progress import progress_bar
 from tsvr_ref.selection import grid_search
-from tsvr_ref.selection.validation import CRITERIA, Outcome, hold_out, plus_minus
-from tsvr_ref.table import Table
+from tsvr_ref.selection.measures import CRITERIA, Outcome, hold_out
+from tsvr_ref.table import Table, plus_minus
 
 DRAWS = 100
 NESTED_DRAWS = 20  # each needs the whole search

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from tsvr_ref.estimators import Regressor, Scaled
-from tsvr_ref.experiments.ranks import friedman, rank
 from tsvr_ref.experiments.twin.published import MODELS, READINGS, paper_grids, published
 from tsvr_ref.experiments.twin.rows import HEADER, Results, beside, row_models
 from tsvr_ref.linalg import Array
 from tsvr_ref.progress import progress_bar
-from tsvr_ref.selection.compare import contest
+from tsvr_ref.selection import compare
 from tsvr_ref.selection.folds import Split, make_folds
-from tsvr_ref.selection.validation import Outcome, digits, hold_out
-from tsvr_ref.table import Table
+from tsvr_ref.selection.measures import Outcome, hold_out
+from tsvr_ref.selection.ranks import friedman, rank
+from tsvr_ref.table import Table, digits
 
 PROTOCOLS = {
     True: "Nested: each fold chose its parameters without its test rows. Those shown were "
@@ -29,10 +29,9 @@ def block(dataset: str, X: Array, y: Array, nested: bool, seed: int) -> tuple[Ta
     splits = make_folds(len(y), 5, seed)
     models: Any = {name: (Scaled(model), grid) for name, (model, grid) in paper_grids().items()}
     with progress_bar(dataset) as report:
-        searches, outcomes = contest(
-            lambda X, y: models, X, y, splits, nested, seed, progress=report
-        )
-    tuned = {name: search.best_model for name, search in searches.items()}
+        options: Any = {"baselines": False, "inner_folds": 5, "progress": report}
+        found = compare(X, y, splits, models=models, nested=nested, seed=seed, **options)
+    tuned, outcomes = found.models, found.outcomes
     results = {(name, "tuned"): outcome for name, outcome in outcomes.items()}
     for label, model in row_models(dataset, {}).items():
         results[label] = _fixed(Scaled(model), X, y, splits)
@@ -52,7 +51,10 @@ def ranks(number: int, criterion: str, results: Mapping[str, Results]) -> Table:
     }
     papers = {s: {name: row.mean(criterion) for name, row in published(s).items()} for s in ours}
     every = list(paper_grids())
-    blocks = [rank(ours, MODELS), rank(papers, MODELS), rank(ours, every)]
+    blocks = [
+        rank([[row[name] for name in names] for row in scores.values()])
+        for scores, names in [(ours, MODELS), (papers, MODELS), (ours, every)]
+    ]
 
     def cells(form: str, mine: Array, printed: Array, wider: Array) -> list[str]:
         pairs = [f"{a:{form}} ({b:{form}})" for a, b in zip(mine, printed, strict=True)]
