@@ -90,10 +90,12 @@ def make_inner_folds(
             return _forward(train, test, time, labels) or inherited
         if inherited:
             return inherited
-        # Where some rows only ever train, the folds may follow a time that we cannot see.
-        # Random folds of groups would ignore it, so they are not used then.
-        by_group = groups is not None and (len(outer) == 1 or np.isin(train, tested).all())
-        for rule in [folds] * hasattr(folds, "split") + [INNER] * by_group:
+        rules = [folds] if hasattr(folds, "split") else []
+        # If some rows only ever train, the folds may follow a time that we cannot see, and
+        # random folds of groups would ignore it.
+        if groups is not None and (len(outer) == 1 or np.isin(train, tested).all()):
+            rules.append(INNER)
+        for rule in rules:
             try:
                 return split_again(train, rule)
             except ValueError:  # too few rows or groups for this rule
