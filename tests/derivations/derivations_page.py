@@ -14,9 +14,9 @@ from types import SimpleNamespace
 import numpy as np
 from latex_numpy import RELATIONS, FormulaError, statements, verify
 
-from tsvr_ref.equations import down_bound, up_bound
-from tsvr_ref.equations.design import Design
+from tsvr_ref.equations import Matrices, down_bound, train, up_bound
 from tsvr_ref.kernels import Gaussian
+from tsvr_ref.linalg import Factored
 from tsvr_ref.qp import Newton
 
 PAGE = Path(__file__).parents[2] / "derivations.md"
@@ -72,21 +72,21 @@ def problem(kind, ridge=0.7):
     X = random.normal(size=(14, 3)) + 0.5
     Y = np.sin(X[:, 0]) + X[:, 1] + random.normal(size=len(X))
     A = {"linear": X, "kernel": Gaussian(2.0)(X, X), "reduced": Gaussian(2.0)(X, X[:5])}[kind]
-    design, (n, p) = Design(A, ridge), A.shape
-    s = SimpleNamespace(random=random, design=design, X=X, A=A, Y=Y, n=n, p=p, ridge=ridge)
+    m, plain, (n, p) = Factored(A, ridge), Matrices(A, ridge), A.shape
+    s = SimpleNamespace(random=random, m=m, X=X, A=A, Y=Y, n=n, p=p, ridge=ridge)
     s.c1, s.c2, s.varepsilon1, s.varepsilon2 = 1.3, 0.9, 0.2, 0.35
     s.g1, s.g2 = Y - s.varepsilon1, Y + s.varepsilon2
     s.e, s.Ip, s.z = np.ones(n), np.eye(p), np.eye(p + 1)[-1]
-    s.G, s.M, s.N, s.H = design.G, design.M, design.N, design.H.toarray()
-    s.q = design.ridge_residual(s.g1)
+    s.G, s.M, s.N, s.H = plain.G, plain.M, plain.N, np.asarray(m.H)
+    s.q = down_bound.dual(m, s.g1, s.c1).qp.q
 
     # The page's functions are the package's.
-    s.P1 = lambda *point: down_bound.primal(design, s.g1, s.c1, *point)
-    s.L1 = lambda *point: down_bound.lagrangian(design, s.g1, s.c1, *point)
-    s.D1 = lambda alpha: down_bound.dual(design, s.g1, s.c1).value(alpha)
-    s.P2 = lambda *point: up_bound.primal(design, s.g2, s.c2, s.u1, *point)
-    s.L2 = lambda *point: up_bound.lagrangian(design, s.g2, s.c2, s.u1, *point)
-    s.D2 = lambda gamma: up_bound.dual(design, s.g2, s.c2, s.u1).value(gamma)
+    s.P1 = lambda *point: down_bound.primal(m, s.g1, s.c1, *point)
+    s.L1 = lambda *point: down_bound.lagrangian(m, s.g1, s.c1, *point)
+    s.D1 = lambda alpha: down_bound.dual(m, s.g1, s.c1).value(alpha)
+    s.P2 = lambda *point: up_bound.primal(m, s.g2, s.c2, s.u1, *point)
+    s.L2 = lambda *point: up_bound.lagrangian(m, s.g2, s.c2, s.u1, *point)
+    s.D2 = lambda gamma: up_bound.dual(m, s.g2, s.c2, s.u1).value(gamma)
     return s
 
 
@@ -98,8 +98,8 @@ def anywhere(kind, ridge=0.7, stationary=False):
     s.beta, s.delta = s.random.rand(2, s.n)
     if stationary:
         s.beta, s.delta = s.c1 - s.alpha, s.c2 - s.gamma
-        s.u1 = down_bound.weights(s.design, s.g1, s.alpha)
-        s.u2 = up_bound.weights(s.design, s.g2, s.u1, s.gamma)
+        s.u1 = down_bound.weights(s.m, s.g1, s.alpha)
+        s.u2 = up_bound.weights(s.m, s.g2, s.u1, s.gamma)
     _name_the_parts(s)
     s.xi = np.maximum(-s.r, 0) + s.random.rand(s.n)
     s.eta = np.maximum(-s.s, 0) + s.random.rand(s.n)
@@ -109,8 +109,8 @@ def anywhere(kind, ridge=0.7, stationary=False):
 def solved(kind, ridge=0.7):
     """The package's solution."""
     s = problem(kind, ridge)
-    s.u1, s.alpha, s.xi, _ = down_bound.solve(s.design, s.g1, s.c1, Newton(tol=1e-13))
-    s.u2, s.gamma, s.eta, _ = up_bound.solve(s.design, s.g2, s.c2, s.u1, Newton(tol=1e-13))
+    bounds = train(s.m, s.Y, s.c1, s.c2, s.varepsilon1, s.varepsilon2, Newton(tol=1e-13))
+    (s.u1, s.alpha, s.xi, _), (s.u2, s.gamma, s.eta, _) = bounds
     s.beta, s.delta = s.c1 - s.alpha, s.c2 - s.gamma
     _name_the_parts(s)
     return s

@@ -5,29 +5,30 @@ import pytest
 from derivations_page import anywhere, assert_formulas, problem
 from latex_numpy import FormulaError, statements, verify
 from numpy.polynomial import chebyshev
-from tsvr_ref.equations.design import Design
 
 from tsvr_ref import TSVR
-from tsvr_ref.equations import down_bound, kkt
+from tsvr_ref.equations import Matrices, down_bound, train
+from tsvr_ref.equations.algorithm import slack
+from tsvr_ref.estimators import check_down
 from tsvr_ref.experiments import clean_sinc
 from tsvr_ref.experiments.datasets import BENCHMARKS
 from tsvr_ref.experiments.twin.published import published
-from tsvr_ref.qp import Newton, solve_box_qp
+from tsvr_ref.qp import solve_box_qp
 from tsvr_ref.selection import criteria
 
-FOUR, Y = Design(np.arange(4.0)[:, None]), np.array([0.0, 1, 0, 2])
+FOUR, Y = Matrices(np.arange(4.0)[:, None]), np.array([0.0, 1, 0, 2])
 
 
 @pytest.mark.equation(24, 33)
 def test_printed_sign_of_24_breaks_weak_duality():
     def printed_maximum(g):
-        H, I = FOUR.G @ np.linalg.solve(FOUR.N, FOUR.G.T), np.eye(4)
+        H, I = FOUR.H, FOUR.I
         alpha = solve_box_qp(H, (H - I) @ g, 1.0).x
         return -alpha @ H @ alpha / 2 - g @ (H - I) @ alpha - g @ (H - I) @ g / 2
 
     def primal_minimum(g):
-        u, _, xi, _ = down_bound.solve(FOUR, g, 1.0, Newton())
-        assert (g - FOUR.values(u) + xi).min() > -1e-9  # feasible, so no dual may exceed it
+        u, _, xi, _ = train(FOUR, g, epsilon1=0)[0]
+        assert (g - FOUR.G @ u + xi).min() > -1e-9  # feasible, so no dual may exceed it
         return down_bound.primal(FOUR, g, 1.0, u, xi)
 
     assert (printed_maximum(Y - 0.1), primal_minimum(Y - 0.1)) == pytest.approx((41 / 30, 5 / 3))
@@ -47,10 +48,10 @@ def test_printed_26_does_not_multiply(kind):
 def test_kkt_needs_the_sign_of_alpha():
     g, alpha = Y - 0.1, np.array([-1 / 3, 0, 1, -5 / 3])  # the line through both end points
     u = down_bound.weights(FOUR, g, alpha)
-    xi = down_bound.slack(g - FOUR.values(u), 1.0, alpha)
-    report = kkt.check_down(FOUR, g, 1.0, u, xi, alpha, 1 - alpha)
+    xi = slack(g - FOUR.G @ u, alpha, 1.0)
+    report = check_down(FOUR, g, 1.0, u, xi, alpha, 1 - alpha)
     assert report.failed == ["sign"]
-    best, _, least, _ = down_bound.solve(FOUR, g, 1.0, Newton())
+    best, _, least, _ = train(FOUR, g, epsilon1=0)[0]
     assert report.primal > down_bound.primal(FOUR, g, 1.0, best, least) + 0.5
 
 
@@ -79,7 +80,7 @@ def test_tsvr_duals_need_their_constants():
 @pytest.mark.equation(29)
 def test_printed_29_does_not_multiply():
     s = anywhere("kernel")
-    values = vars(s) | {"K": s.A[:, 0], "f": s.design.values(s.u1)[0]}
+    values = vars(s) | {"K": s.A[:, 0], "f": s.G[0] @ s.u1}
     verify(statements(r"f = w_1^\top K + b_1"), values)
     with pytest.raises(FormulaError, match="mismatch"):
         verify(statements("f = K w_1 + b_1"), values)

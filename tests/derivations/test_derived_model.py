@@ -7,8 +7,7 @@ import pytest
 from derivations_page import KINDS, anywhere, assert_formulas, gradient, problem, solved
 
 from tsvr_ref import TSVR, NovelTSVR
-from tsvr_ref.equations import down_bound, regressor, tsvr, up_bound
-from tsvr_ref.equations.design import Design
+from tsvr_ref.equations import Matrices, down_bound, kkt, regressor, train, up_bound
 from tsvr_ref.experiments import noisy_sinc, sinc
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.qp import Newton
@@ -45,17 +44,17 @@ def test_notation(kind):
 @each_kind
 def test_ridge_regression(kind):
     s = anywhere(kind)
-    assert_formulas(s, u=s.u1, t=s.Y, v=s.design.ridge_fit(s.Y))
+    assert_formulas(s, u=s.u1, t=s.Y, hatu=s.m.N_inv_Gt @ s.Y)
     assert np.linalg.eigvalsh(s.N).min() > 0
     assert np.abs(np.linalg.eigvalsh(s.H) - 0.5).max() <= 0.5 + 1e-12
 
 
 def test_dual_in_one_variable():
-    def L(x, alpha):
-        return (x - 3) ** 2 / 2 - alpha * (1 - x)
+    def L(w, alpha):
+        return (w - 3) ** 2 / 2 - alpha * (1 - w)
 
     grid = np.arange(-40, 41) / 8  # holds each minimiser exactly
-    assert_formulas(L=L, D=lambda alpha: L(grid, alpha).min(), x=0.3, alpha=0.75)
+    assert_formulas(L=L, D=lambda alpha: L(grid, alpha).min(), w=0.3, alpha=0.75)
 
 
 @pytest.mark.equation(12, 30)
@@ -67,11 +66,19 @@ def test_down_primal(kind):
 @pytest.mark.equation(14, 15, 16, 17, 32)
 @each_kind
 def test_down_lagrangian(kind):
-    s = anywhere(kind)
+    s = anywhere(kind, stationary=True)
     in_u = gradient(lambda u: s.L1(u, s.xi, s.alpha, s.beta), s.u1)
     in_xi = gradient(lambda xi: s.L1(s.u1, xi, s.alpha, s.beta), s.xi)
     assert_formulas(s, dL1dw1=in_u[:-1], dL1db1=in_u[-1], dL1dxi=in_xi)
-    assert down_bound.stationarity(s.design, s.g1, s.u1, s.alpha) == pytest.approx(in_u)
+
+    # Elsewhere too, the left sides are the derivatives.
+    s = anywhere(kind)
+    in_u = gradient(lambda u: s.L1(u, s.xi, s.alpha, s.beta), s.u1)
+    in_xi = gradient(lambda xi: s.L1(s.u1, xi, s.alpha, s.beta), s.xi)
+    assert kkt.gradient_in_w(s.A, s.w1, s.r, s.alpha, s.ridge) == pytest.approx(in_u[:-1])
+    assert kkt.gradient_in_b(s.r, s.alpha) == pytest.approx(in_u[-1])
+    assert kkt.gradient_in_xi(s.c1, s.alpha, s.beta) == pytest.approx(in_xi)
+    assert down_bound.stationarity(s.m, s.g1, s.u1, s.alpha) == pytest.approx(in_u)
 
 
 @pytest.mark.equation(21, 22, 23, 24, 33, 35)
@@ -79,8 +86,8 @@ def test_down_lagrangian(kind):
 def test_down_weights(kind):
     s = anywhere(kind, stationary=True)
     assert_formulas(s)
-    N, right = down_bound.normal_equations(s.design, s.g1, s.alpha)
-    assert np.linalg.solve(N, right) == pytest.approx(s.u1)
+    left, right = down_bound.normal_equations(s.m, s.g1, s.u1, s.alpha)
+    assert left == pytest.approx(right)
 
 
 @pytest.mark.equation(24, 33)
@@ -94,7 +101,7 @@ def test_down_dual(kind):
 @each_kind
 def test_duality_gap(kind):
     s = anywhere(kind)
-    assert_formulas(s, beta=s.c1 - s.alpha, hatu1=down_bound.weights(s.design, s.g1, s.alpha))
+    assert_formulas(s, beta=s.c1 - s.alpha, hatu1=down_bound.weights(s.m, s.g1, s.alpha))
 
 
 @pytest.mark.equation(18, 19, 20)
@@ -122,19 +129,19 @@ def test_what_multipliers_say():
 
     # A point that is no support vector still counts.
     others = np.arange(s.n) != s.r.argmax()
-    without = down_bound.solve(Design(s.A[others], s.ridge), s.g1[others], s.c1, Newton())
+    without, _ = train(Matrices(s.A[others], s.ridge), s.g1[others], s.c1, epsilon1=0)
     assert np.abs(without.u - s.u1).max() > 0.01
 
 
 @pytest.mark.equation(23, 24)
 def test_weights_are_unique_but_multipliers_need_not_be():
-    design, g = Design(np.array([[0.0], [1], [1], [2]])), np.array([1.0, 0, 0, 2])
-    qp = down_bound.dual(design, g, 10.0).qp
+    m, g = Matrices(np.array([[0.0], [1], [1], [2]])), np.array([1.0, 0, 0, 2])
+    qp = down_bound.dual(m, g, 10.0).qp
     first, second = (Newton().require(qp, start).x for start in np.eye(4)[1:3])
     assert np.abs(first - second).max() > 0.5
     assert first[1] + first[2] == pytest.approx(second[1] + second[2])
-    assert down_bound.weights(design, g, first) == pytest.approx(
-        down_bound.weights(design, g, second), abs=1e-9
+    assert down_bound.weights(m, g, first) == pytest.approx(
+        down_bound.weights(m, g, second), abs=1e-9
     )
 
 
@@ -158,7 +165,7 @@ def test_up_dual(kind):
 def test_up_bound_is_the_mirrored_problem(kind):
     assert_formulas(anywhere(kind, stationary=True))
     s = solved(kind)
-    mirrored = down_bound.solve(s.design, -s.h, s.c2, Newton())
+    mirrored, _ = train(s.m, -s.h, s.c2, epsilon1=0)
     assert mirrored.u == pytest.approx(s.u1 - s.u2, abs=1e-8)
 
 
@@ -227,18 +234,18 @@ def in_fractions(function, *first):
 @pytest.mark.equation(12, 13, 23, 24, 26, 27, 28)
 def test_four_points_in_fractions():
     A, Y = np.arange(4.0)[:, None], np.array([0.0, 1, 0, 2])
-    model, design, g1, g2 = NovelTSVR().fit(A, Y), Design(A), Y - 0.1, Y + 0.1
+    model, m, g1, g2 = NovelTSVR().fit(A, Y), Matrices(A), Y - 0.1, Y + 0.1
     (u1, alpha, xi, _), (u2, gamma, eta, _) = model.down_, model.up_
-    down, up = down_bound.dual(design, g1, 1.0), up_bound.dual(design, g2, 1.0, u1)
+    down, up = down_bound.dual(m, g1, 1.0), up_bound.dual(m, g2, 1.0, u1)
 
     # The package's answers, as fractions, must satisfy the page with no rounding at all.
-    arrays = {"G": design.G, "M": design.M, "N": design.N, "H": design.H.toarray()}
+    arrays = {"G": m.G, "M": m.M, "N": m.N, "H": m.H}
     arrays |= {"g1": g1, "q": down.qp.q, "u1": u1, "alpha": alpha, "xi": xi}
     arrays |= {"g2": g2, "q2": up.qp.q, "u2": u2, "gamma": gamma, "eta": eta}
     assert_formulas(
         exact=True,
-        P1=in_fractions(down_bound.primal, design, g1, 1.0),
-        P2=in_fractions(up_bound.primal, design, g2, 1.0, u1),
+        P1=in_fractions(down_bound.primal, m, g1, 1.0),
+        P2=in_fractions(up_bound.primal, m, g2, 1.0, u1),
         D1=in_fractions(down.value),
         D2=in_fractions(up.value),
         **{name: fractions(array) for name, array in arrays.items()},
@@ -255,11 +262,14 @@ def test_four_points_in_fractions():
 def test_kernel_equations():
     s = anywhere("kernel", stationary=True)
 
-    def function(u):
-        return lambda x: regressor.evaluate(regressor.features(x[None], Gaussian(2.0), s.X), u)[0]
-
-    f1, f2, f = map(function, (s.u1, s.u2, regressor.average(s.u1, s.u2)))
-    assert_formulas(s, A=s.X, K=K, x=s.random.normal(size=3), f1=f1, f2=f2, f=f)
+    model = Gaussian(2.0), s.X, s.w1, s.b1, s.w2, s.b2
+    assert_formulas(
+        s,
+        **{"A": s.X, "K": K, "x": s.random.normal(size=3)},
+        f1=lambda x: regressor.bounds(x[None], *model)[0][0],
+        f2=lambda x: regressor.bounds(x[None], *model)[1][0],
+        f=lambda x: regressor.nonlinear(x[None], *model)[0],
+    )
 
 
 @pytest.mark.equation(30, 31)
@@ -286,7 +296,13 @@ def test_reduced_kernel():
     model = fitted(s, kernel=Gaussian(2.0), n_centers=5)
     down, up = model.down_, model.up_
     assert_formulas(
-        **{"A": s.X, "C": s.X[model.center_rows_], "G": model.design(s.X).G, "K": K, "e": s.e},
+        **{
+            "A": s.X,
+            "C": s.X[model.center_rows_],
+            "G": Matrices(model.features(s.X)).G,
+            "K": K,
+            "e": s.e,
+        },
         **{"w1": down.w, "b1": down.b, "w2": up.w, "b2": up.b, "x": s.random.normal(size=3)},
         **functions(model),
     )
@@ -305,7 +321,7 @@ def test_reduced_kernel_is_the_full_one_with_weights_held_at_zero():
 @pytest.mark.equation(38, 39)
 def test_sinc():
     X, Y = noisy_sinc(rows=50, seed=4)  # an even number, to miss x = 0
-    assert_formulas(x=X, Y=Y, sinc=sinc, xi=np.random.RandomState(4).normal(0, 0.1, 50))
+    assert_formulas(x=X, Y=Y, sinc=sinc, noise=np.random.RandomState(4).normal(0, 0.1, 50))
     assert sinc(np.zeros(1)) == 1
     assert noisy_sinc()[0][:, 0] == pytest.approx(np.linspace(-10, 10, 51))
 
@@ -313,17 +329,7 @@ def test_sinc():
 @pytest.mark.equation(2, 3, 4, 5, 6, 7, 8, 9, 10, 11)
 @pytest.mark.parametrize("kind", ["linear", "reduced"])  # a full kernel has no inverse
 def test_tsvr_equations(kind):
-    s = anywhere(kind, ridge=0.0)
-    assert_formulas(
-        s,
-        beta=s.gamma,
-        u1=tsvr.down_weights(s.design, s.g1, s.alpha),
-        u2=tsvr.up_weights(s.design, s.g2, s.gamma),
-        P1=lambda *point: tsvr.down_primal(s.design, s.g1, s.c1, *point),
-        P2=lambda *point: tsvr.up_primal(s.design, s.g2, s.c2, *point),
-        D1=tsvr.down_dual(s.design, s.g1, s.c1).value,
-        D2=tsvr.up_dual(s.design, s.g2, s.c2).value,
-    )
+    assert_formulas(anywhere(kind, ridge=0.0, stationary=True))
 
 
 @pytest.mark.equation(1, 6, 7)
@@ -348,6 +354,6 @@ def test_kernel_tsvr_without_a_ridge_interpolates(c):
     s = problem("kernel", ridge=0.0)
     assert pytest.approx(np.eye(s.n), abs=1e-9) == s.H
     assert pytest.approx(np.eye(s.n), abs=1e-9) == s.G @ np.linalg.pinv(s.G)
-    assert tsvr.down_dual(s.design, s.g1, c).qp.q == pytest.approx(0, abs=1e-9)
+    assert down_bound.dual(s.m, s.g1, c).qp.q == pytest.approx(0, abs=1e-9)
     model = fitted(s, TSVR, c1=c, c2=c, kernel=Gaussian(1.0), ridge=1e-12)
     assert model.predict_bounds(s.X)[0] == pytest.approx(s.g1, abs=1e-6)

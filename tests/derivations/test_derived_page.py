@@ -9,7 +9,7 @@ import pytest
 from derivations_page import PAGE, assert_formulas, blocks
 from latex_numpy import FormulaError, statements, verify
 
-from tsvr_ref.equations.tsvr import KERNEL_RIDGE
+from tsvr_ref.experiments.twin.published import TSVR_RIDGE
 from tsvr_ref.linalg.row_space import BLOCK
 from tsvr_ref.qp import Newton, balanced, newton, screening
 
@@ -51,7 +51,7 @@ def test_the_text_quotes_the_code_s_constants():
         f"After {newton.PATIENCE} steps, or one that fails",
         f"After {balanced.PATIENCE} steps there is",
         f"The default tolerance is $10^{{{np.log10(Newton().tol):g}}}$",
-        f"a small ridge, here $10^{{{np.log10(KERNEL_RIDGE):g}}}$",
+        f"we use a small one, $10^{{{np.log10(TSVR_RIDGE):g}}}$",
         f"of the rows, {BLOCK} at a time",
         rf"scaled by $\sqrt{{{screening.THINNING}}}$",
     ]:

@@ -8,9 +8,8 @@ from derivations_page import KINDS, anywhere, assert_formulas, problem, solved
 
 from tsvr_ref import SVR, NovelTSVR, grid_search
 from tsvr_ref.equations import down_bound, kkt, up_bound
-from tsvr_ref.equations.design import Design
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.linalg import Dense, LowRank
+from tsvr_ref.linalg import Dense, Factored, LowRank
 from tsvr_ref.qp import SOR, BoxQP, Newton
 from tsvr_ref.qp.newton import newton_steps
 
@@ -108,7 +107,7 @@ def test_measured_step_counts():
     for n, width in product([20, 60, 200], [None, 0.5, 4.0]):
         X = random.uniform(-3, 3, (n, 2))
         y = np.sin(X[:, 0]) + 0.3 * random.normal(size=n)
-        design = Design(Gaussian(width)(X, X) if width else X)
+        design = Factored(Gaussian(width)(X, X) if width else X)
         for c in (0.125, 1.0, 16.0, 256.0):
             u1 = down_bound.solve(design, y, c, Newton()).u
             duals += [down_bound.dual(design, y, c).qp, up_bound.dual(design, y, c, u1).qp]
@@ -122,7 +121,7 @@ def test_measured_step_counts():
 def test_certificate_scales(bound):
     # Far from zero, so that the offsets' share shows; and wrong in every condition.
     s = anywhere("linear")
-    design, g = Design(s.A + 300, s.ridge), s.Y + 200
+    design, g = Factored(s.A + 300, s.ridge), s.Y + 200
     u, anchor = (np.append(w, 200 - design.mean @ w + 0.5) for w in (s.w2, s.w1))
     xi, alpha, beta = s.random.normal(size=(3, s.n))
     if bound == "up":
@@ -148,7 +147,7 @@ def test_certificate_scales(bound):
 def test_stationarity_holds_for_any_alpha(kind):
     s = anywhere(kind, stationary=True)
     xi = down_bound.slack(s.r, s.c1, s.alpha)
-    failed = kkt.check_down(s.design, s.g1, s.c1, s.u1, xi, s.alpha, s.beta).failed
+    failed = kkt.check_down(s.m, s.g1, s.c1, s.u1, xi, s.alpha, s.beta).failed
     assert failed == ["18", "19", "gap"]
 
 
@@ -175,8 +174,8 @@ def test_svr():
 def test_centring_and_whitening(kind):
     s = problem(kind)
     u = np.linalg.solve(s.N, s.G.T @ s.Y)
-    assert s.design.ridge_fit(s.Y) == pytest.approx(u)
-    assert_formulas(s, t=s.Y, w=u[:-1], b=u[-1], barx=s.design.mean, W=s.design.W, Z=s.design.Z)
+    assert s.m.ridge_fit(s.Y) == pytest.approx(u)
+    assert_formulas(s, t=s.Y, w=u[:-1], b=u[-1], barx=s.m.mean, W=s.m.W, Z=s.m.Z)
 
 
 def test_woodbury():
@@ -185,8 +184,8 @@ def test_woodbury():
     assert_formulas(ZF=Z[free], mu=mu)
     expected = np.linalg.inv(Z[free] @ Z[free].T + np.diag(mu))
     assert LowRank(Z).solve(free, mu, np.eye(8)) == pytest.approx(expected)
-    assert isinstance(Design(Z).H, LowRank)  # k = 4 columns, and n = 3 k rows
-    assert isinstance(Design(Z[1:]).H, Dense)
+    assert isinstance(Factored(Z).H, LowRank)  # k = 4 columns, and n = 3 k rows
+    assert isinstance(Factored(Z[1:]).H, Dense)
 
 
 @pytest.mark.parametrize("columns", [2, 6, 10])
@@ -194,12 +193,12 @@ def test_narrow_row_space(columns):
     s = problem("kernel")
     Ac = s.A - s.A.mean(axis=0)
     B = np.linalg.qr(Ac.T @ s.random.normal(size=(s.n, columns)))[0]
-    assert_formulas(s, Ac=Ac, B=B, HB=Design(Ac @ B, s.ridge).H.toarray())
+    assert_formulas(s, Ac=Ac, B=B, HB=Factored(Ac @ B, s.ridge).H.toarray())
 
 
 def test_narrow_fit_matches_the_whole():
     X = np.linspace(-10, 10, 400)[:, None]
-    design = Design(Gaussian(3.0)(X, X))
+    design = Factored(Gaussian(3.0)(X, X))
     assert design.Z.shape[1] <= 400 / 3
     whole = design.G @ np.linalg.solve(design.N, design.G.T)
     assert np.abs(design.H.toarray() - whole).max() < 1e-11
@@ -232,8 +231,8 @@ def test_search_shifts_for_epsilon():
 @each_kind
 def test_saturation(kind):
     s = solved(kind)
-    u, alpha, xi, _ = down_bound.solve(s.design, s.g1, 100.0, Newton())
+    u, alpha, xi, _ = down_bound.solve(s.m, s.g1, 100.0, Newton())
     assert 0 < alpha.max() < 100
-    assert not kkt.check_down(s.design, s.g1, 1e6, u, xi, alpha, 1e6 - alpha).failed
+    assert not kkt.check_down(s.m, s.g1, 1e6, u, xi, alpha, 1e6 - alpha).failed
     # While a multiplier is at the cap, the solution does not serve a larger one.
-    assert kkt.check_down(s.design, s.g1, 1e6, s.u1, s.xi, s.alpha, 1e6 - s.alpha).failed
+    assert kkt.check_down(s.m, s.g1, 1e6, s.u1, s.xi, s.alpha, 1e6 - s.alpha).failed
