@@ -1,0 +1,181 @@
+"""Learning a kernel by the evidence. It is our extension: see section 16 of derivations.md.
+
+At small c a twin model is nearly a ridge regression, and a ridge regression is the mean of a
+Gaussian process. That gives each kernel and ridge a probability of having produced the targets:
+the evidence, or marginal likelihood. Unlike a cross-validated error it has a cheap gradient,
+so Newton's method can tune hundreds of numbers at once, where a grid could tune three.
+
+The unknowns are one vector, theta: the logarithms of the d widths, the log-odds of the d warps,
+and the logarithms of the linear weight and of the ridge.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvr_ref.kernels.matern import Shape, similarity
+from tsvr_ref.linalg import Array
+from tsvr_ref.linalg.whiten import _inverse_cholesky as inverse_cholesky
+
+STEPS = 20  # the most evaluations of the evidence
+LONGEST_STEP = 1.5  # in any one entry of theta
+LEAST_RIDGE = 1e-8  # keeps the matrices invertible when the targets have no noise
+BLOCK = 256
+GAIN = 0.3
+STOP = 0.002
+PATIENCE = 1
+
+
+class Rows(NamedTuple):
+    """Distinct training rows. One that occurs `count` times has the mean of its targets."""
+
+    S: Array  # the standardised values
+    R: Array  # the standardised ranks
+    y: Array
+    count: Array  # type: ignore[assignment]
+
+
+class Evidence(NamedTuple):
+    """Minus the log evidence at one theta, but for a constant."""
+
+    value: float
+    gradient: Array
+    curvature: Array  # the average information matrix, which stands in for the Hessian
+    error: float  # the ridge regression's mean squared leave-one-out error
+
+
+def unpack(theta: Array) -> tuple[Shape, float]:
+    """The kernel's shape and the ridge that theta stands for."""
+    widths, odds = np.exp(theta[:-2]).reshape(2, -1)
+    linear, ridge = np.exp(theta[-2:])
+    return Shape(widths, odds / (1 + odds), float(linear)), float(ridge) + LEAST_RIDGE
+
+
+def evidence(theta: Array, blocks: list[Rows]) -> Evidence:
+    """The evidence of blocks of rows that are taken to be independent, and its derivatives."""
+    terms = zip(*(_block_terms(*unpack(theta), rows) for rows in blocks), strict=True)
+    s, log_det, traces, fits, information, squares = map(sum, terms)
+    s += 1e-20  # in case the targets are constant within every block
+    freedom = sum(len(rows.y) - 1 for rows in blocks)  # each block's intercept takes one
+    return Evidence(
+        value=(freedom * np.log(s) + log_det) / 2,
+        gradient=(traces - freedom * fits / s) / 2,
+        curvature=freedom * (information - np.outer(fits, fits) / s) / (2 * s),
+        error=squares / sum(rows.count.sum() for rows in blocks),
+    )
+
+
+def _block_terms(shape: Shape, ridge: float, rows: Rows) -> tuple[Array, ...]:
+    """One block's share of each sum in `evidence`."""
+    S, R, y, count = rows
+    Z, T = placed = shape.place(S, R)
+    C, decay = similarity(placed, placed)
+    C.flat[:: len(y) + 1] += ridge / count  # the covariance of the targets: signal plus noise
+
+    # P is the inverse of C, with the part that a free intercept explains taken out.
+    W = inverse_cholesky(C)
+    P = W @ W.T
+    Pe = P.sum(axis=1)
+    P -= np.outer(Pe, Pe / Pe.sum())
+    log_det = np.log(Pe.sum()) - 2 * np.log(W.diagonal()).sum()
+    a = P @ y
+
+    # Write D for the derivative of C in one entry of theta. We need only the number tr(P D)
+    # and the vector D a, and matrix products give these for all the columns at once.
+    P_decay = P * decay
+    pulls = P_decay.sum(axis=1)[:, None] * Z - P_decay @ Z
+    decay_a, decay_Za = (decay @ a)[:, None], decay @ (Z * a[:, None])
+
+    def matern(V: Array) -> tuple[Array, Array]:
+        """If column j of Z moves at the rates v, D_ik = -exp(-r_ik) (z_i - z_k) (v_i - v_k)."""
+        Va = V * a[:, None]
+        Da = V * (decay_Za - Z * decay_a) + Z * (decay @ Va) - decay @ (Z * Va)
+        return -2 * (pulls * V).sum(axis=0), Da
+
+    width_trace, width_Da = matern(-Z)
+    warp_trace, warp_Da = matern((R - S) * (shape.warps * (1 - shape.warps) / shape.widths))
+    # Column t of T adds t t' to C, in proportion to the linear weight and to 1 / width^2.
+    linear_trace, linear_Da = (P @ T * T).sum(axis=0), T * (a @ T)
+    noise = (ridge - LEAST_RIDGE) / count
+    traces = np.hstack(
+        [width_trace - 2 * linear_trace, warp_trace, linear_trace.sum(), P.diagonal() @ noise]
+    )
+    Da = np.column_stack([width_Da - 2 * linear_Da, warp_Da, linear_Da.sum(axis=1), noise * a])
+    left_out = a / P.diagonal()  # each row's residual in a fit to all the others
+    return y @ a, log_det, traces, a @ Da, Da.T @ P @ Da, count @ left_out**2
+
+
+def prior(d: int) -> tuple[Array, Array]:
+    """The mean and the inverse covariance of a normal prior on theta, for d columns.
+
+    The widths share a common part, and each may stray from it by a factor of about 2. So a
+    column gets a width of its own only as far as the data insist. The warps are tied likewise.
+    """
+    mean = np.repeat([np.log(max(d, 1)) / 2 + 1, 0, -1, -2], [d, d, 1, 1])
+    precision = np.diag(np.repeat([0.8, 1.5, 2, 4], [d, d, 1, 1]) ** -2.0)
+    for tied, own, common in (slice(d), 0.8, 1.5), (slice(d, 2 * d), 1.5, 1.0):
+        # The inverse of own^2 I + common^2 e e', by the Sherman-Morrison formula.
+        precision[tied, tied] -= (common / own) ** 2 / (own**2 + d * common**2)
+    return mean, precision
+
+
+def neighbourhoods(rows: Rows, parts: int) -> list[Rows]:
+    """Split the rows into blocks of near neighbours, by cutting across their longest axis."""
+    if parts == 1:
+        return [rows]
+    centred = rows.R - rows.R.mean(axis=0)
+    position = noise = np.random.RandomState(0).standard_normal(len(centred))
+    for _ in range(4):  # the power method turns it toward the first principal component
+        position = centred @ (position @ centred) / len(centred)
+    order = np.argsort(position + 1e-6 * position.std() * noise)  # the noise breaks ties
+    half = parts // 2
+    first, second = (
+        Rows(*(field[side] for field in rows))
+        for side in np.split(order, [len(order) * half // parts])
+    )
+    return neighbourhoods(first, half) + neighbourhoods(second, parts - half)
+
+
+def learn(rows: Rows, report: Callable[[int], object]) -> tuple[Shape, float, float]:
+    """The kernel's shape, the ridge, and the mean squared leave-one-out error that they give."""
+    n, d = rows.S.shape
+    mean, precision = prior(d)
+    theta = mean - np.repeat([1, 0], [d, d + 2])  # start narrow: a wide kernel sees no detail
+    if n == 1 or not np.ptp(rows.y):
+        return *unpack(theta), 0.0
+    # The evidence of n rows costs n^3. Rows far apart say little about each other, so we add
+    # up that of blocks. A block needs several rows per column to tell the columns apart.
+    blocks = neighbourhoods(rows, -(-n // max(BLOCK, n // 8, 4 * d)))
+
+    def posterior(theta: Array) -> Evidence:
+        value, gradient, curvature, error = evidence(theta, blocks)
+        slope = precision @ (theta - mean)
+        return Evidence(
+            value + (theta - mean) @ slope / 2, gradient + slope, curvature + precision, error
+        )
+
+    here = posterior(theta)
+    best, least, length, idle = theta, here.error, 1.0, 0
+    for done in range(1, STEPS):
+        report(done)
+        step = -np.linalg.solve(here.curvature, here.gradient)
+        if -length * here.gradient @ step / 2 < GAIN:
+            break
+        trial = theta + step * min(length, LONGEST_STEP / np.abs(step).max())
+        try:
+            there = posterior(trial)
+        except np.linalg.LinAlgError:  # so little noise that rounding made C indefinite
+            break
+        idle = 0 if there.error < (1 - STOP) * least else idle + (there.value < here.value)
+        if there.error < least:
+            best, least = trial, there.error
+        if there.value < here.value:
+            theta, here, length = trial, there, min(2 * length, 1.0)
+        else:
+            length /= 3
+        if done > 1 and idle >= PATIENCE:
+            break
+    return *unpack(best), least
