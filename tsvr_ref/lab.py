@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import runpy
 import sys
-from collections.abc import Iterable
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
 import numpy as np
@@ -18,9 +16,13 @@ def confirm(claim: str, left: ArrayLike, right: ArrayLike, tol: float = 1e-8) ->
 
     They agree if no entry differs by more than `tol`. The right side may be one number.
     """
-    difference = _difference(left, right if np.ndim(right) else np.full(np.shape(left), right))
+    comparable = np.shape(right) in (np.shape(left), ())
+    difference = np.abs(np.subtract(left, right, dtype=float)).max() if comparable else np.inf
     if not difference <= tol:
-        raise AssertionError(f"Not true: {claim}. The sides differ by {difference:.1e}.")
+        raise AssertionError(
+            f"Not true: {claim}. The sides differ by {difference:.1e}. "
+            "If you have changed the notebook's data, run its cells again from the top."
+        )
     print(f"confirmed: {claim}  (largest difference {difference:.0e})")
 
 
@@ -48,72 +50,3 @@ def require(condition: Any, hint: str) -> None:
     """Within an exercise's check: fail the answer with this hint unless the condition holds."""
     if not condition:
         raise NotYetError(hint)
-
-
-class Check:
-    """Judge an exercise, and answer with a hint in place of an exception.
-
-        with Check("Exercise 1", hint="Start from the residual.") as check:
-            check.close(answer(), expected, "Is every term there?", [(-expected, "A sign?")])
-
-    The block stops at the first failure and prints one line: "passed", "not yet" with
-    that failure's hint, or "not started" with `hint` if a stub raised NotImplementedError.
-    Any other exception is left alone, since its traceback is the best hint.
-    """
-
-    def __init__(self, name: str, hint: str) -> None:
-        self.name, self.hint, self.tests = name, hint, 0
-
-    def true(self, condition: Any, hint: str) -> None:
-        """Require a condition."""
-        self.tests += 1
-        if not condition:
-            raise _NotYetError(hint)
-
-    def close(
-        self,
-        answer: Any,
-        expected: ArrayLike,
-        hint: str,
-        mistakes: Iterable[tuple[ArrayLike, str]] = (),
-        tol: float = 1e-8,
-    ) -> None:
-        """Require an answer within `tol`. `mistakes` pairs likely wrong answers with hints."""
-        self.true(answer is not None, "Your function returned None. Is a `return` missing?")
-        try:
-            values = np.asarray(answer, float)
-        except (TypeError, ValueError):
-            raise _NotYetError(f"Expected a number or an array, not {answer!r}.") from None
-        shape = np.shape(expected)
-        self.true(values.shape == shape, f"Expected shape {shape}, not {values.shape}. {hint}")
-        likely = (advice for wrong, advice in mistakes if _difference(values, wrong) <= tol)
-        self.true(_difference(values, expected) <= tol, next(likely, hint))
-
-    def __enter__(self) -> Check:
-        return self
-
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> bool:
-        if isinstance(error, NotImplementedError):
-            print(f"{self.name}: not started. Hint: {self.hint}")
-        elif isinstance(error, _NotYetError):
-            print(f"{self.name}: not yet. {error}")
-        elif error is not None:
-            return False
-        elif not self.tests:
-            raise RuntimeError(f"The check of {self.name} tested nothing.")
-        else:
-            print(f"{self.name}: passed.")
-        return True
-
-
-class _NotYetError(Exception):
-    """Ends a `Check` block with a hint."""
-
-
-def _difference(left: ArrayLike, right: ArrayLike) -> float:
-    """The largest difference between entries; infinite if the shapes differ."""
-    if np.shape(left) != np.shape(right):
-        return np.inf
-    return float(np.abs(np.asarray(left, float) - np.asarray(right, float)).max())

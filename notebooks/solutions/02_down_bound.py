@@ -30,3 +30,34 @@ def constant_dual(alpha, g):
     r = g - b
     # With no slack there is no beta, and so no ceiling on alpha.
     return b, r @ r / 2 - alpha @ r
+
+
+# %% For the checks: likely mistakes, each as (text above, text in its place, hint)
+MISTAKES = {
+    1: [
+        ("2 + g1", "2 - g1", "That is still the printed formula."),
+        ("-alpha @ H @ alpha / 2 +", "alpha @ H @ alpha / 2 -", "A dual must curve downward."),
+        ("-alpha @ H", "alpha @ H", "You have changed two signs, and only one is wrong."),
+        (
+            "+ g1 @ (H - I) @ alpha -",
+            "- g1 @ (H - I) @ alpha +",
+            "Now it is wrong at alpha = 0, where the printed formula was right.",
+        ),
+    ],
+    2: [
+        (" + beta @ xi", "", "That is only one of the sums that (14) subtracts from P."),
+        ("alpha @ (r + xi) + ", "", "That is only one of the sums that (14) subtracts from P."),
+        ("c1 - alpha", "1 - alpha", "That is right only if c1 = 1. Where does c1 enter (17)?"),
+        ("(r + xi)", "r", "Which constraint does alpha price? Look at (14) again."),
+        ("maximum(-r", "maximum(r", "Your slack is on the wrong side of the line."),
+    ],
+    3: [
+        ("g - alpha)", "g + alpha)", "Look at the sign of the price term. Compare it with (14)."),
+        ("np.mean", "np.sum", "Your b is too large. What is e'e?"),
+        (" - alpha @ r", "", "Your b is right, but D is the whole Lagrangian, prices and all."),
+        ("2 - alpha @ r", "2 + alpha @ r", "Your b is right. In D, the price term's sign is not."),
+    ],
+}
+
+# Single changes to a solution that leave it right, each with the reason.
+STILL_RIGHT = {1: dict.fromkeys(["len(g1) -> len(H)", "len(g1) -> len(alpha)"], "Each is n.")}

@@ -29,3 +29,41 @@ def weighted_upper(G, M, g2, c2, u1, weight):
     H, h = G @ fit_to, g2 - G @ u1
     gamma = solve_box_qp(H, H @ h - h, c2).x
     return u1 + fit_to @ (h + gamma)
+
+
+# %% For the checks: likely mistakes, each as (text above, text in its place, hint)
+MISTAKES = {
+    1: [
+        (
+            "G @ np.linalg.solve(N, G.T @ g2 + M @ u1) - g2",
+            "g2 - G @ np.linalg.solve(N, G.T @ g2 + M @ u1)",
+            "The sign is wrong: (26) is a maximum, and the box QP is a minimum.",
+        ),
+        (" + M @ u1", "", "That is the uncoupled model. One term of (26) is missing."),
+        ("+ M @ u1", "- M @ u1", "Check the sign of the term in u1."),
+        (") - g2", ")", "Three terms of (26) are linear in gamma, and you have two."),
+        ("G.T @ G + M", "G.T @ G", "Your N is notebook 1's, which has no penalty."),
+    ],
+    2: [
+        ("u1 - lower", "lower", "That is the line of the right-hand panel. Now go back."),
+        ("u1 - lower", "-lower", "That is the line of the middle panel. One step is left."),
+        ("u1 - lower", "u1 + lower", "You turn the heights over, but never turn the line back."),
+        ("u1 - lower(-h", "-lower(-g2", "That is the uncoupled model. Measure from f1."),
+        ("u1 - lower(-h", "u1 + lower(h", "That line stays under the heights, not over them."),
+        ("lower(-h", "lower(h", "You turn the line back, but never turned the heights over."),
+    ],
+    3: [
+        ("weight * M", "M", "The weight has had no effect. Which matrices contain M?"),
+        ("h, c2)", "h, 1)", "Your box ends at 1, as the notebook's c1 does. Which fine is ours?"),
+        (
+            "H, h = G @ fit_to,",
+            "H, h = G @ np.linalg.solve(G.T @ G + M, G.T),",
+            "Your prices are still those of weight 1. The dual has changed too.",
+        ),
+        (
+            "u1 + fit_to @ (h + gamma)",
+            "fit_to @ (g2 + gamma) + np.linalg.solve(G.T @ G + weight * M, M @ u1)",
+            "Your prices are right, but (27) has an M that you have not weighted.",
+        ),
+    ],
+}

@@ -17,3 +17,8 @@ def stacked_points(numbers):
     # Build the case directly. Filtering random lists for it would reject nearly all.
     targets = st.lists(numbers, min_size=2, max_size=12)
     return st.builds(lambda x, ys: [(x, y) for y in ys], numbers, targets)
+
+
+# %% For the checks: single changes to a solution that leave it right, each with the reason
+CLOSE = "np.allclose(solve(raised) - solve(points), [0, 5]"
+STILL_RIGHT = {1: {f"{CLOSE}, atol=1e-06) -> {CLOSE})": "The default tolerance will do."}}

@@ -1,0 +1,28 @@
+"""The inputs on which notebook 7's exercises are checked."""
+
+import numpy as np
+
+from tsvr_ref import NovelTSVR
+from tsvr_ref.kernels import Gaussian
+
+
+def exercise_1(average_ranks, rng):
+    """Within one row, how does a model's rank follow from the errors that are smaller?"""
+    return average_ranks(rng.rand(rng.randint(6, 10), rng.randint(3, 6)))
+
+
+def exercise_2(nested_rmse, rng):
+    """Loop over the splits. Which rows may the search see, and which are left to test it?"""
+    n = rng.randint(20, 26)
+    X, y, rows = rng.rand(n, 2), rng.normal(size=n), rng.permutation(n)
+    splits = [(np.setdiff1d(rows, test), test) for test in np.array_split(rows, rng.randint(2, 4))]
+    grid = {"kernel__width": [0.1, 0.6], "epsilon1": np.linspace(0, 2, 21)}
+    return nested_rmse(NovelTSVR(kernel=Gaussian(2.0), epsilon2=1.0), grid, X, y, splits)
+
+
+exercise_2.trials = 2
+
+
+def exercise_3(paired, rng):
+    """Subtract first. See what the argument `ddof` of np.std does."""
+    return paired(*rng.uniform(5, 15, (2, rng.randint(3, 11))))
