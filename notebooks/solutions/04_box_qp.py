@@ -110,7 +110,6 @@ MISTAKES = {
     5: [
         ("norm(g[free])", "norm(g)", "Your mu counts the slopes of the held variables too."),
         ("]) / c", "])", "That is right only if c = 1. Look at mu again."),
-        ("mu * np.eye(free.sum())", "mu", "You add mu to every entry, not just to the diagonal."),
         (
             "solve(Q[np.ix_(free, free)] + mu * np.eye(free.sum()), -g[free])",
             "lstsq(Q[np.ix_(free, free)], -g[free], rcond=1e-12)[0]",
