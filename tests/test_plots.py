@@ -8,7 +8,7 @@ import pytest
 
 from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, grid_search, plots
 from tsvr_ref.experiments import noisy_sinc, sinc
-from tsvr_ref.kernels import Gaussian
+from tsvr_ref.kernels import Gaussian, Polynomial
 from tsvr_ref.qp import solve_box_qp
 
 X, Y = noisy_sinc()
@@ -23,7 +23,7 @@ def close_figures():
 
 @pytest.fixture(scope="module")
 def model():
-    return NovelTSVR(c1=0.25, c2=0.4, kernel=Gaussian(2.0)).fit(X, Y)
+    return NovelTSVR(c1=0.25, c2=0.4, epsilon2=0.25, kernel=Gaussian(2.0)).fit(X, Y)
 
 
 @pytest.fixture(scope="module")
@@ -99,15 +99,20 @@ def test_bounds_are_the_models_curves_over_the_raw_inputs(unfitted):
     np.testing.assert_array_equal(drawn["data"].get_xydata(), np.column_stack([X, Y]))
 
 
-def test_support_vectors_are_the_points_on_or_past_their_shifted_bound(model):
+def test_support_vectors_are_the_shifted_targets_on_or_past_their_bound(model):
     drawn = by_label(plots.plot_bounds(model, X, Y))
     f1, f2 = model.predict_bounds(X)
-    for symbol, k, room in [(r"\alpha", 1, Y - 0.1 - f1), (r"\gamma", 2, f2 - Y - 0.1)]:
+    g1, g2 = Y - 0.1, Y + 0.25
+    bars = drawn[r"$y - \varepsilon_1$ to $y + \varepsilon_2$"].get_segments()
+    np.testing.assert_array_equal(
+        bars, [[(x, a), (x, b)] for (x,), a, b in zip(X, g1, g2, strict=True)]
+    )
+    for symbol, k, g, room in [(r"\alpha", 1, g1, g1 - f1), (r"\gamma", 2, g2, f2 - g2)]:
         for label, rows, filled in [
             (f"$0 < {symbol} < c_{k}$", np.abs(room) <= 1e-8, False),
             (f"${symbol} = c_{k}$", room < -1e-8, True),
         ]:
-            np.testing.assert_array_equal(drawn[label].get_offsets(), np.column_stack([X, Y])[rows])
+            np.testing.assert_array_equal(drawn[label].get_offsets(), np.column_stack([X, g])[rows])
             assert bool(len(drawn[label].get_facecolor())) == filled
 
 
@@ -141,6 +146,15 @@ def test_search_shows_the_best_over_the_other_keys_and_marks_the_winner(search):
     ((column, row),) = ax.lines[0].get_xydata().astype(int)
     assert float(ax.get_xticklabels()[column].get_text()) == search.best_params["kernel__width"]
     assert float(ax.get_yticklabels()[row].get_text()) == search.best_params["c1"]
+
+
+def test_search_crosses_out_failed_cells_and_keeps_them_off_the_colour_scale():
+    grid = {"kernel__degree": [1, 2, 300], "ridge": [1.0, 10.0]}
+    search = grid_search(NovelTSVR(kernel=Polynomial()), grid, X, Y, folds=3)
+    ax = plots.plot_search(search, "kernel__degree", "ridge")
+    assert by_label(ax)["failed"].get_xydata().tolist() == [[2, 0], [2, 1]]
+    assert ax.images[0].get_clim() == (search.scores[:2].min(), search.scores[:2].max())
+    assert by_label(ax)["best"].get_xdata() < 2
 
 
 def test_predictions_are_drawn_against_the_truth():

@@ -8,6 +8,7 @@ whose saved state GitHub refuses, and nothing about the machine or the time.
 
 import base64
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -53,6 +54,10 @@ def run(path):
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
         if cell.cell_type == "code":
             cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
+            for out in cell.outputs:
+                if out.output_type == "stream":  # a progress bar erases itself with \r
+                    out.text = re.sub(r"[^\n]*\r", "", out.text)
+            cell.outputs = [out for out in cell.outputs if out.get("text") != ""]
             for data in (out.get("data", {}) for out in cell.outputs):
                 if "image/png" in data:
                     data["image/png"] = shrink(data["image/png"])

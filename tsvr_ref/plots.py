@@ -38,8 +38,9 @@ POINTS: dict[str, Any] = {"linestyle": "none", "marker": ".", "color": "0.35", "
 def plot_bounds(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) -> Axes:
     """A twin model's f1, f2 and f over its one-column training data.
 
-    Triangles mark each bound's support vectors: hollow where 0 < multiplier < c,
-    so the constraint is just met, and filled where the multiplier has reached c.
+    The bounds aim at shifted targets, y - epsilon1 and y + epsilon2, and a bar joins each
+    point's two. Triangles mark the shifted targets that are support vectors: hollow where
+    0 < multiplier < c, which puts the target on its bound, and filled where the multiplier is c.
     """
     x, targets, grid = _one_column(X, y)
     predicted = model.predict(grid)
@@ -56,8 +57,12 @@ def plot_bounds(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) 
     ax.plot(grid, predicted, color="black", label="regressor $f$")
     ax.plot(grid, f1, color=BLUE, linestyle="--", label="down-bound $f_1$")
     ax.plot(x, targets, **POINTS)
-    sides = [(twin.up_, 2, r"\gamma", "^", RED), (twin.down_, 1, r"\alpha", "v", BLUE)]
-    for bound, k, symbol, marker, colour in sides:
+    g1, g2 = targets - float(twin.params_["epsilon1"]), targets + float(twin.params_["epsilon2"])
+    ax.vlines(
+        x, g1, g2, color="0.75", zorder=1, label=r"$y - \varepsilon_1$ to $y + \varepsilon_2$"
+    )
+    sides = [(twin.up_, g2, 2, r"\gamma", "^", RED), (twin.down_, g1, 1, r"\alpha", "v", BLUE)]
+    for bound, shifted, k, symbol, marker, colour in sides:
         capped = bound.multipliers == float(twin.params_[f"c{k}"])
         for rows, face, label in [
             ((bound.multipliers > 0) & ~capped, "none", f"$0 < {symbol} < c_{k}$"),
@@ -65,7 +70,7 @@ def plot_bounds(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) 
         ]:
             if rows.any():
                 style: dict[str, Any] = {"marker": marker, "fc": face, "ec": colour, "zorder": 3}
-                ax.scatter(x[rows], targets[rows], 60, label=label, **style)
+                ax.scatter(x[rows], shifted[rows], 45, label=label, **style)
     return _legend_below(ax)
 
 
@@ -100,17 +105,22 @@ def plot_convergence(runs: Mapping[str, Any], ax: Axes | None = None) -> Axes:
 
 
 def plot_search(search: Search, x: Any, y: Any, ax: Axes | None = None) -> Axes:
-    """A heat map of a search over two of its grid's keys, at the best of all the others."""
+    """A heat map of a search over two of its grid's keys, at the best of all the others.
+
+    A cell in which every candidate failed is left blank, and crossed.
+    """
     keys = list(search.grid)
     if x == y or x not in keys or y not in keys:
         raise ValueError(f"x and y must be two different keys of the grid: {keys}.")
     scores = np.moveaxis(search.scores, [keys.index(y), keys.index(x)], [0, 1])
     scores = scores.reshape(*scores.shape[:2], -1).min(axis=2)
     ax = _axes(ax, *(" = ".join(key) if isinstance(key, tuple) else key for key in (x, y)))
-    image = ax.imshow(scores, origin="lower", aspect="auto", cmap="cividis")
+    image = ax.imshow(np.ma.masked_invalid(scores), origin="lower", aspect="auto", cmap="cividis")
     ax.figure.colorbar(image, ax=ax, label="cross-validated RMSE")
     row, column = np.unravel_index(scores.argmin(), scores.shape)
     ax.plot(column, row, "*", ms=14, mfc="white", mec="black", label="best")
+    if not np.isfinite(scores).all():
+        ax.plot(*np.nonzero(~np.isfinite(scores.T)), "x", color=RED, label="failed")
     ax.set_xticks(range(scores.shape[1]), map(_tick, search.grid[x]), rotation=60)
     ax.set_yticks(range(scores.shape[0]), map(_tick, search.grid[y]))
     # Under the colour bar, where its star cannot be taken for a second best cell.
