@@ -1,7 +1,10 @@
 """`tsvr-ref explain` shows the code that runs, from wherever the package is installed."""
 
+import ast
+import builtins
 import importlib
 import inspect
+import re
 import shutil
 import subprocess
 import sys
@@ -22,18 +25,52 @@ def words(text):
 @pytest.mark.parametrize("place", PLACES, ids=lambda place: place.key)
 def test_each_place_is_the_function_that_runs(place):
     module = importlib.import_module(place.path.removesuffix(".py").replace("/", "."))
-    assert words(place.source) in words(inspect.getsource(getattr(module, place.function)))
+    assert words(place.source) == words(inspect.getsource(getattr(module, place.function)))
     assert place.tag in inspect.getsource(module).splitlines()[place.line - 1]
     assert place.tag in place.source
-    assert any(not line.lstrip().startswith("#") for line in place.source.splitlines())
 
 
-def test_24_shows_its_place_source_erratum_and_test():
+GREEK = "alpha|beta|gamma|delta|epsilon|eta|xi|theta|lambda|mu|phi"
+
+
+def symbols(text):
+    """The words that look like mathematics: a lone letter, a Greek one, or one with a subscript."""
+    text = re.sub(r"(?<=[a-zA-Z]{2})'s\b|\b(a|A(?= [a-z]{3}))\b|\.T\b|'_\(", " ", text)
+    return set(re.findall(rf"\b(?:(?:[A-Za-z]|{GREEK})\d?|[A-Za-z]_\w+)\b", text))
+
+
+def names_in_code(source):
+    nodes = list(ast.walk(ast.parse(source)))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    names |= {node.arg for node in nodes if isinstance(node, ast.arg | ast.keyword)}
+    return names - set(dir(builtins)) - {"a"}  # `polynomials` explains its argument a
+
+
+@pytest.mark.parametrize("place", PLACES, ids=lambda place: place.key)
+def test_every_name_that_is_printed_is_defined(place):
+    text = explain(place.key).rpartition("\n\n")[0]
+    rows = re.findall(r"^  (\w+(?:, \w+)*)  ", text.partition("\nNames.")[2], re.MULTILINE)
+    defined = set(", ".join(rows).split(", "))
+    assert (names_in_code(place.source) | symbols(text)) - defined == set()
+
+
+def test_names_that_are_not_used_are_left_out():
+    assert re.search(r"^  (G|gamma|N)\b", explain(19), re.MULTILINE) is None
+
+
+def test_24_shows_its_source_erratum_place_derivation_and_test():
     text = words(explain(24))
-    assert text.startswith("Eq. (24) is at tsvr_ref/equations/down_bound.py:")
-    assert "def dual(" in text
-    assert "Erratum. As printed: `-g1'(H - I) alpha` is the linear term." in text
+    assert text.startswith("Eq. (24): the down-bound's dual problem. def dual(")
+    assert "As printed: The second term is `-g1'(G N^-1 G' - I3) alpha`." in text
+    assert "Code: tsvr_ref/equations/down_bound.py:" in text
+    assert 'derivations.md#eq-24, in the section "4. The down-bound"' in text
     assert text.endswith("pytest --equation 24")
+
+
+@pytest.mark.parametrize("erratum", MISPRINTS, ids=lambda erratum: ",".join(erratum.equations))
+def test_an_erratum_uses_none_of_our_own_symbols(erratum):
+    ours = {"I", "r", "s", "q", "g", "u"} | (set() if "10" in erratum.equations else {"H"})
+    assert symbols(f"{erratum.printed} {erratum.corrected}") & ours == set()
 
 
 def test_an_equation_without_a_misprint_has_no_erratum():
@@ -44,13 +81,6 @@ def test_an_equation_with_two_misprints_shows_both():
     corrections = [erratum.corrected for erratum in MISPRINTS if "33" in erratum.equations]
     assert len(corrections) == 2
     assert all(correction in words(explain(33)) for correction in corrections)
-
-
-def test_equations_that_share_a_function_get_a_paragraph_each():
-    text = explain(16)
-    assert 'residuals["16"]' in text
-    assert "Eq. (15)" not in text
-    assert "Eq. (17)" not in text
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 
 from tsvr_ref.errata import MISPRINTS
 from tsvr_ref.explain import places
+from tsvr_ref.notation import SECTIONS
 
 ROOT = Path(__file__).parents[1]
 tool = SimpleNamespace(**runpy.run_path(str(ROOT / "tools" / "equation_index.py")))
@@ -42,6 +43,11 @@ def test_each_equation_is_displayed_and_checked_by_a_test_with_its_mark(marks):
     assert set(derived) == set(tool.KEYS)
     checked = {(name, key) for (_, name), keys in marks.items() for key in keys}
     assert [key for key in FIRST_PAPER if (derived[key].test, key) not in checked] == []
+
+
+def test_explain_names_the_section_that_derives_each_equation():
+    named = {key: section for section, keys in SECTIONS.items() for key in keys}
+    assert named == {key: found.section for key, found in tool.derivations(PAGE).items()}
 
 
 def test_each_equation_is_taught_in_a_notebook():

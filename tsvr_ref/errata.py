@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Erratum(NamedTuple):
-    """One misprint. Formulas are in backticks, and H is our G N^-1 G'."""
+    """One misprint. Formulas are in backticks, in the paper's own symbols, with ' to transpose."""
 
     equations: tuple[str, ...]
     printed: str
@@ -17,27 +17,27 @@ class Erratum(NamedTuple):
 MISPRINTS = (
     Erratum(
         ("24", "33"),
-        "`-g1'(H - I) alpha` is the linear term.",
-        "It is `+g1'(H - I) alpha`, as in (4). The printed dual can exceed the primal's minimum, "
-        "which no true dual can.",
+        "The second term is `-g1'(G N^-1 G' - I3) alpha`.",
+        "It is `+g1'(G N^-1 G' - I3) alpha`, as in (4). The printed dual can exceed the primal's "
+        "minimum, which no true dual can.",
         "test_printed_sign_of_24_breaks_weak_duality",
     ),
     Erratum(
         ("26", "34"),
-        "`-g2'M N^-1 G'gamma` is the second term.",
+        "The second term is `-g2'M N^-1 G'gamma`.",
         "It is `-g2'G N^-1 G'gamma`. The printed shapes do not fit: g2 has n entries, and M has a "
-        "row for each entry of u.",
+        "row for each entry of u2.",
         "test_printed_26_does_not_multiply",
     ),
     Erratum(
         ("18", "19", "20"),
-        "The KKT conditions leave out `alpha >= 0`.",
+        "The KKT conditions leave out `alpha >= 0e`.",
         "It is one of them. Without it, points that are not optimal pass.",
         "test_kkt_needs_the_sign_of_alpha",
     ),
     Erratum(
         ("10", "11"),
-        "The matrix `[K e]'[K e]` is inverted.",
+        "The matrix `H'H` is inverted, where `H = [K(A, A') e]`.",
         "That inverse never exists: the order is n + 1 and the rank at most n. It needs a ridge, "
         "which is then the model's real regulariser.",
         "test_kernel_inverse_never_exists",
@@ -45,8 +45,9 @@ MISPRINTS = (
     Erratum(
         ("4", "5", "10", "11"),
         "The dual has no constant term.",
-        "Add `1/2 g'(I - H) g`. It does not move the solution, but without it the dual's optimum "
-        "is not the primal's.",
+        "Add `1/2 g1'(I3 - G (G'G)^-1 G') g1` to (4), and the same with g2 to (5). In (10) and "
+        "(11) the paper writes H for G. The constant does not move the solution, but without it "
+        "the dual's optimum is not the primal's.",
         "test_tsvr_duals_need_their_constants",
     ),
     Erratum(

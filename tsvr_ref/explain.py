@@ -1,4 +1,4 @@
-"""Find each equation's code in the installed package, by the tag in its comment."""
+"""Show an equation's code, which is found in the installed package by the tag in its comment."""
 
 from __future__ import annotations
 
@@ -9,10 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tsvr_ref.errata import ERRATA
+from tsvr_ref.notation import SECTIONS, names_for
 from tsvr_ref.table import Table
 
 PACKAGE = Path(__file__).parent
 TAG = re.compile(r"(Eq|Cheb)\. \((\d+)\)")
+SUBJECTS = {key: subject for keys in SECTIONS.values() for key, subject in keys.items()}
+WIDTH = 100
+# What looks like a name but is English: the s of "point's", the A of "A step", and some
+# ordinary words where they are not being assigned to.
+ENGLISH = re.compile(
+    r"(?<=[a-zA-Z]{2})'s\b|\bA (?=[a-z]{3})|\b(left|right|linear|constant)\b(?! ?=)"
+)
 
 
 class Place(NamedTuple):
@@ -23,7 +31,6 @@ class Place(NamedTuple):
     path: str  # from the package's parent folder
     line: int
     function: str
-    formula: str  # the rest of the tag's line
     source: str
 
 
@@ -44,7 +51,7 @@ def overview() -> Table:
         [
             place.tag + ("*" if place.key in ERRATA else ""),
             f"{place.path.removeprefix('tsvr_ref/')}:{place.line}",
-            textwrap.shorten(place.formula, 52, placeholder=" ..."),
+            SUBJECTS[place.key],
         ]
         for place in places()
     ]
@@ -53,19 +60,53 @@ def overview() -> Table:
 
 
 def explain(number: int | str) -> str:
-    """An equation's place, commented source and erratum."""
+    """An equation's commented source, its erratum, the meaning of each name, and its derivation."""
     # "Eq. (24)" will do, but "2.4" must not be taken for it.
     spelling = re.fullmatch(r"(?:eq|(cheb))?[. ]*\(?(\d+)\)?", str(number).lower().strip())
     key = "".join(spelling.groups("")) if spelling else ""
     place = next((place for place in places() if place.key == key), None)
     if place is None:
         raise ValueError(f"There is no equation {number!r}. Choose 1 to 39, or cheb1 to cheb8.")
-    parts = [f"{place.tag} is at {place.path}:{place.line}, in {place.function}().", place.source]
+    parts = [f"{place.tag}: {SUBJECTS[key]}.", place.source]
     for erratum in ERRATA.get(key, []):
-        lines = ["Erratum.", f"As printed: {erratum.printed}", f"Corrected:  {erratum.corrected}"]
-        parts.append("\n".join(textwrap.fill(s, 88, subsequent_indent=12 * " ") for s in lines))
-    parts.append(f"In a checkout, test it with: pytest --equation {key}")
-    return "\n\n".join(parts)
+        both = {"As printed:": erratum.printed, "Corrected:": erratum.corrected}
+        parts.append(f"Erratum.\n{_two_columns(both)}")
+
+    heading = "Names."
+    if not key.startswith("cheb") and int(key) < 38:
+        heading += " A prime ' is a transpose, @ a matrix product, and bars |...| a length."
+    parts.append(f"{heading}\n{_two_columns(_meanings(key, ' '.join(parts)))}")
+
+    section = next(section for section, keys in SECTIONS.items() if key in keys)
+    further = {
+        "Code:": f"{place.path}:{place.line}",
+        "Derivation:": f'derivations.md#eq-{key}, in the section "{section}"',
+        "Tests:": f"in a clone, run pytest --equation {key}",
+    }
+    return "\n\n".join([*parts, _two_columns(further)])
+
+
+def _meanings(key: str, text: str) -> dict[str, str]:
+    """The meaning of each name in the text, and of each name that those meanings use."""
+    table = names_for(key)
+    found: set[str] = set()
+    waiting = [text]
+    while waiting:
+        words = set(re.findall(r"\w+", ENGLISH.sub(" ", waiting.pop())))
+        new = {names for names in table if words.intersection(names.split(", "))} - found
+        found |= new
+        waiting += [table[names] for names in new]
+    return {names: meaning for names, meaning in table.items() if names in found}
+
+
+def _two_columns(rows: dict[str, str]) -> str:
+    indent = max(map(len, rows)) + 4
+    return "\n".join(
+        textwrap.fill(
+            right, WIDTH, initial_indent=f"  {left}".ljust(indent), subsequent_indent=" " * indent
+        )
+        for left, right in rows.items()
+    )
 
 
 def _places_in(path: Path) -> list[Place]:
@@ -78,13 +119,10 @@ def _places_in(path: Path) -> list[Place]:
     found = []
     for i in tagged:
         function = next(f for f in functions if f.lineno <= i < (f.end_lineno or 0))
-        start, stop = function.lineno - 1, function.end_lineno or 0
-        if sum(start <= j < stop for j in tagged) > 1:  # several equations: only this paragraph
-            start, stop = i, min([*lines, ""].index("", i), stop)
-        source = textwrap.dedent("\n".join(lines[start:stop]))
-        tags, _, formula = lines[i].partition(":")
+        source = textwrap.dedent("\n".join(lines[function.lineno - 1 : function.end_lineno]))
+        tags = lines[i].partition(":")[0]
         where = path.relative_to(PACKAGE.parent).as_posix()
         for tag in TAG.finditer(tags):
             key = tag[2] if tag[1] == "Eq" else f"cheb{tag[2]}"
-            found.append(Place(key, tag[0], where, i + 1, function.name, formula.strip(), source))
+            found.append(Place(key, tag[0], where, i + 1, function.name, source))
     return found
