@@ -3,40 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from tsvr_ref.estimators import Regressor, Scaled
 from tsvr_ref.experiments.twin.published import MODELS, READINGS, paper_grids, published
 from tsvr_ref.experiments.twin.rows import HEADER, Results, beside, row_models
 from tsvr_ref.linalg import Array
 from tsvr_ref.progress import progress_bar
-from tsvr_ref.selection import compare
-from tsvr_ref.selection.folds import Split, make_folds
-from tsvr_ref.selection.measures import Outcome, hold_out
+from tsvr_ref.selection import Outcome, hold_out, make_folds
+from tsvr_ref.selection.comparison import PROTOCOLS, compare
 from tsvr_ref.selection.ranks import friedman, rank
 from tsvr_ref.table import Table, digits
-
-PROTOCOLS = {
-    True: "Nested: each fold chose its parameters without its test rows. Those shown were "
-    "chosen on all the rows.",
-    False: "The paper's protocol: the parameters were chosen on these same folds, so the errors "
-    "tend to be too low.",
-}
 
 
 def block(dataset: str, X: Array, y: Array, nested: bool, seed: int) -> tuple[Table, Results]:
     """One data set's part of Table 2."""
-    splits = make_folds(len(y), 5, seed)
-    models: Any = {name: (Scaled(model), grid) for name, (model, grid) in paper_grids().items()}
-    with progress_bar(dataset) as report:
-        options: Any = {"baselines": False, "inner_folds": 5, "progress": report}
-        found = compare(X, y, splits, models=models, nested=nested, seed=seed, **options)
-    tuned, outcomes = found.models, found.outcomes
-    results = {(name, "tuned"): outcome for name, outcome in outcomes.items()}
+    models = {name: (Scaled(model), grid) for name, (model, grid) in paper_grids().items()}
+    with progress_bar(dataset) as bar:
+        found = compare(
+            X,
+            y,
+            models=models,
+            baselines=False,
+            nested=nested,
+            inner_folds=5,
+            seed=seed,
+            progress=bar,
+        )
+    results = {(name, "tuned"): outcome for name, outcome in found.outcomes.items()}
     for label, model in row_models(dataset, {}).items():
-        results[label] = _fixed(Scaled(model), X, y, splits)
+        results[label] = _fixed(Scaled(model), X, y, seed)
     title = f"Table 2: {dataset}, {len(y)} rows x {X.shape[1]} inputs, fold seed {seed}"
-    return Table(title, HEADER, beside(dataset, tuned, results), PROTOCOLS[nested], 3), results
+    rows = beside(dataset, found.models, results)
+    return Table(title, HEADER, rows, PROTOCOLS[nested], labels=3), results
 
 
 def ranks(number: int, criterion: str, results: Mapping[str, Results]) -> Table:
@@ -80,7 +78,6 @@ def readings(data: Mapping[str, tuple[Array, Array]], seed: int) -> Table:
     guesses = [(inputs, reading) for inputs in ("scaled", "raw") for reading in READINGS]
     rows = []
     for dataset, (X, y) in data.items():
-        splits = make_folds(len(y), 5, seed)
         for name, printed in published(dataset).items():
             for label, row in [(name, printed), (f"{name}, swapped", printed.swapped())]:
                 if row is None:
@@ -88,7 +85,7 @@ def readings(data: Mapping[str, tuple[Array, Array]], seed: int) -> Table:
                 rows.append([dataset, label, digits(row.mean("RMSE"))])
                 for inputs, reading in guesses:
                     model = row.model(reading) if inputs == "raw" else Scaled(row.model(reading))
-                    rows[-1].append(digits(_fixed(model, X, y, splits).scores["RMSE"].mean()))
+                    rows[-1].append(digits(_fixed(model, X, y, seed).scores["RMSE"].mean()))
     note = (
         "A width is exp(-|x - z|^2 / gamma^2), as the paper defines it; a factor is "
         "exp(-gamma |x - z|^2). Swapped: gamma and epsilon exchanged, to fit their grids."
@@ -98,5 +95,5 @@ def readings(data: Mapping[str, tuple[Array, Array]], seed: int) -> Table:
     return Table(title, header, rows, note, labels=2)
 
 
-def _fixed(model: Regressor, X: Array, y: Array, splits: list[Split]) -> Outcome:
-    return hold_out([model] * len(splits), X, y, splits)
+def _fixed(model: Regressor, X: Array, y: Array, seed: int) -> Outcome:
+    return hold_out([model] * 5, X, y, make_folds(len(y), 5, seed))
