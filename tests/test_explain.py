@@ -35,7 +35,7 @@ GREEK = "alpha|beta|gamma|delta|epsilon|eta|xi|theta|lambda|mu|phi"
 
 def symbols(text):
     """The words that look like mathematics: a lone letter, a Greek one, or one with a subscript."""
-    text = re.sub(r"(?<=[a-zA-Z]{2})'s\b|\b(a|A(?= [a-z]{3}))\b|\.T\b|'_\(", " ", text)
+    text = re.sub(r"(?<=\w[a-zA-Z])'s\b|\b(a|A(?= [a-z]{3}))\b|\.T\b|'_\(", " ", text)
     return set(re.findall(rf"\b(?:(?:[A-Za-z]|{GREEK})\d?|[A-Za-z]_\w+)\b", text))
 
 
@@ -116,7 +116,7 @@ def test_it_needs_only_the_package(tmp_path):
     # A copy with no checkout around it, as after an install. Its source differs by a word.
     shutil.copytree(PACKAGE, tmp_path / "tsvr_ref")
     copy = tmp_path / "tsvr_ref" / "equations" / "down_bound.py"
-    copy.write_text(copy.read_text("utf-8").replace("Eq. (33):", "Eq. (33): copied"), "utf-8")
+    copy.write_text(copy.read_text("utf-8").replace("def dual(", "def copied("), "utf-8")
     command = [sys.executable, "-m", "tsvr_ref", "explain", "24"]
     output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "copied" in output.stdout

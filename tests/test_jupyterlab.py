@@ -107,14 +107,20 @@ def follow(lab, page, link):
 def test_every_formula_is_typeset(lab, page):
     text = show(lab, page)
     playwright.expect(text.first).to_be_attached(timeout=60_000)
-    typeset = text.locator("mjx-container")
-    playwright.expect(typeset).to_have_count(len(formulas(read(page))), timeout=60_000)
+    expected, typeset = len(formulas(read(page))), text.locator("mjx-container")
+    if expected:
+        typeset.nth(expected - 1).wait_for(state="attached")
+    assert typeset.count() == expected
     # MathJax shows an error, or an unknown command in red, in place of what it cannot read.
     assert text.locator("mjx-merror, mjx-mtext[style*=red]").all_text_contents() == []
 
 
 @each_page
 def test_every_link_lands_on_its_section(lab, page):
-    for link in dict.fromkeys(links(page)):
-        if (page.parent / urldefrag(link).url).suffix != ".png":
+    # A link into derivations.md typesets it all again, so an address that several
+    # pages of one folder share is followed from only the first of them.
+    before = [other for other in COURSE[: COURSE.index(page)] if other.parent == page.parent]
+    followed = {link for other in before for link in links(other) if not link.startswith("#")}
+    for link in sorted(set(links(page)) - followed):
+        if not link.endswith(".png"):
             follow(lab, page, link)

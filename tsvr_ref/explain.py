@@ -19,7 +19,7 @@ WIDTH = 100
 # What looks like a name but is English: the s of "point's", the A of "A step", and some
 # ordinary words where they are not being assigned to.
 ENGLISH = re.compile(
-    r"(?<=[a-zA-Z]{2})'s\b|\bA (?=[a-z]{3})|\b(left|right|linear|constant)\b(?! ?=)"
+    r"(?<=\w[a-zA-Z])'s\b|\bA (?=[a-z]{3})|\b(left|right|linear|constant)\b(?! ?=)"
 )
 
 
