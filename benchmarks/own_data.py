@@ -40,7 +40,7 @@ def kernel_table():
         *[(k, "[−1, 1]") for k in ("Chebyshev()", "Chebyshev(3)", "ModifiedChebyshev()")],
     ]:
         model = inputs[scaling](NovelTSVR(kernel=eval(kernel, vars(kernels))))
-        rows.append([f"`{kernel}`", scaling, *(r2(model, X, y) for X, y in sets.values())])
+        rows.append([kernel, scaling, *(r2(model, X, y) for X, y in sets.values())])
     return Table("Five-fold R² of NovelTSVR", ["Kernel", "Inputs", *sets], rows)
 
 
@@ -59,7 +59,7 @@ def model_row(path):
 
 
 def model_table(paths):
-    header = ["data", "rows", "s.d. of y", "linear `TSVR`", "`NovelTSVR`", "`TSVR`", "`AutoTSVR`"]
+    header = ["data", "rows", "s.d. of y", "linear TSVR", "NovelTSVR", "TSVR", "AutoTSVR"]
     header += ["between the bounds", "bounds crossed"]
     return Table("Test RMSE", header, [model_row(path) for path in paths])
 

@@ -2,6 +2,7 @@
 
 import base64
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -52,7 +53,7 @@ for model in {MODELS!r}:
 
 
 @pytest.mark.parametrize("model", [NovelTSVR, TSVR, SVR])
-def test_in_a_pipeline_in_a_parallel_search(model):
+def test_in_a_pipeline_in_a_search(model, thorough):
     pytest.importorskip("sklearn")
     from sklearn.compose import TransformedTargetRegressor
     from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -60,7 +61,10 @@ def test_in_a_pipeline_in_a_parallel_search(model):
     from sklearn.preprocessing import StandardScaler
 
     pipeline = Pipeline([("scale", StandardScaler()), ("fit", model(kernel=Gaussian()))])
-    search = GridSearchCV(pipeline, {"fit__kernel__width": [0.01, 4.0]}, n_jobs=2).fit(X, y)
+    search = GridSearchCV(
+        pipeline, {"fit__kernel__width": [0.01, 4.0]}, n_jobs=2 if thorough else 1
+    )
+    search.fit(X, y)
     assert search.best_estimator_["fit"].kernel == Gaussian(4.0)
     assert search.best_estimator_["fit"].certificate().ok
 
@@ -138,6 +142,16 @@ def test_metadata_routing_changes_no_score():
         assert (pipeline.fit(X, y).score(X, y), search.fit(X, y).best_score_) == expected
         with pytest.raises(ValueError, match="sample_weight"):
             pipeline.score(X, y, sample_weight=np.ones(len(y)))
+
+
+def test_the_page_translates_gamma_scale_rightly_for_a_frame():
+    svm, pd = pytest.importorskip("sklearn.svm"), pytest.importorskip("pandas")
+    page = (Path(__file__).parents[1] / "docs" / "your-own-data.md").read_text(encoding="utf-8")
+    (ours,) = re.findall(r'`gamma="scale"` \| `(.*?)`', page)
+    frame = pd.DataFrame(X)
+    kernel = eval(ours, {"Gaussian": Gaussian, "np": np, "X": frame})
+    theirs = svm.SVR(C=2, epsilon=0.1, gamma="scale", tol=1e-9).fit(frame, y).predict(frame)
+    assert SVR(2, 0.1, kernel).fit(frame, y).predict(frame) == pytest.approx(theirs, abs=1e-5)
 
 
 def test_r2_of_one_row_is_nan_with_a_warning():

@@ -9,10 +9,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, adapt_chebyshev, grid_search
-from tsvr_ref.estimators.scaled import Scaling
+from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, adapt_chebyshev, compare, grid_search
+from tsvr_ref.estimators import Scaling
 from tsvr_ref.kernels import Gaussian
 from tsvr_ref.qp import solve_box_qp
+from tsvr_ref.selection.auto import AutoTSVR
 
 X, y = np.random.RandomState(0).randint(0, 120, (14, 3)), np.arange(14) % 5 * 25
 MODELS = [NovelTSVR(kernel=Gaussian(50)), TSVR(), SVR(kernel=Gaussian(50)), Scaled(NovelTSVR())]
@@ -22,6 +23,10 @@ every_model = pytest.mark.parametrize("model", MODELS, ids=repr)
 ENTRIES = {repr(m): lambda X, y, m=m: m.clone().fit(X, y).predict(X) for m in MODELS} | {
     "score": lambda X, y: TSVR().fit(X, y).score(X, y),
     "grid_search": lambda X, y: grid_search(Scaled(TSVR()), {"c1": [1, 9]}, X, y).scores,
+    "compare": lambda X, y: (
+        compare(X, y, folds=2, models={"m": TSVR()}, baselines=False).models["m"].predict(X)
+    ),
+    "auto": lambda X, y: AutoTSVR().fit(X, y).predict(X),
     "adapt": lambda X, y: adapt_chebyshev(X, y, orders=[1], coefficients=[1]).scores,
 }
 every_entry = pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
@@ -141,7 +146,7 @@ def spoiled(value, dtype=object):
         (X * 1j, y, "Complex"),
         (X[:, 0], y, "must be 2-D.*reshape"),
         (X[:0], y[:0], "0 sample"),
-        ([[1, 2], [3]], [1, 2], "different lengths"),
+        ([*X.tolist()[1:], [3]], y, "different lengths"),
         (X, y[1:], "14 rows but y has 13"),
         (X, X, "y must be 1-D"),
         (X, np.where(y > 0, y, np.nan), "y has a missing value"),

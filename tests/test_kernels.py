@@ -242,7 +242,8 @@ def test_refuses_a_field_out_of_range(family, name, values):
 def test_fits_and_is_searched_unless_svr_meets_an_indefinite_matrix(kernel, model):
     X = 100 + 30 * rows(30, 2)
     y = (X[:, 0] - X[:, 1]) / 30
-    scaled = Scaled(model(kernel=kernel), range=(-1, 1), clip=True)
+    ridge = {"ridge": 1e-7} if model is TSVR else {}
+    scaled = Scaled(model(kernel=kernel, **ridge), range=(-1, 1), clip=True)
     if model is SVR and kernel in INDEFINITE:
         with pytest.raises(ValueError, match=r"positive semi-definite.*NovelTSVR"):
             scaled.fit(X, y)

@@ -78,10 +78,6 @@ class Scaled(Regressor):
             model.check_params()
         _checked(self.range, self.clip)
 
-    def scaling(self, X: Array) -> dict[str, Any]:
-        """The arguments of `rescale`. Use `Scaling.of`."""
-        return vars(Scaling.of(X, self.range, self.clip))
-
     def _fit(self, X: Array, y: Array) -> dict[str, Any]:
         scaling, model = Scaling.of(X, self.range, self.clip), unfitted(self.model)
         model.fit(scaling(X), y.copy())  # another library's model may keep the y that it is given
@@ -129,8 +125,3 @@ def _checked(range: Any, clip: Any) -> tuple[float, float, bool]:
     if clip not in (True, False):
         raise ValueError(f"clip must be True or False, not {clip!r}.")
     return float(ends[0]), float(ends[1]), bool(clip)
-
-
-def rescale(X: Array, **scaling: Any) -> Array:
-    """Use `Scaling`."""
-    return Scaling(**scaling)(X)
