@@ -44,7 +44,7 @@ def _grid(keys: list[Key], X: ArrayLike, y: ArrayLike) -> dict[Key, Array]:
         )
     distance = float(np.sqrt(2 * Scaling.of(X)(X).var(axis=0).sum())) or 1.0  # root mean square
     twin_c, epsilon = spread * 8.0 ** np.arange(-2, 2), spread * np.array([0.03, 0.1, 0.3])
-    values: dict[Key, Array] = {
+    values: dict[Key, Any] = {
         "kernel__width": distance * 2.0 ** np.arange(-3, 5),
         "ridge": 100.0 ** np.arange(-3, 1),
         # A twin's c only adjusts a least-squares fit. SVR fits the data through c alone,

@@ -66,7 +66,7 @@ def make_inner_folds(
 
     def split_again(train: Indices, rule: Folds) -> list[Split]:
         rows = np.unique(train)
-        if isinstance(rule, numbers.Integral) and rule > 2:  # no more folds than there are groups
+        if isinstance(rule, numbers.Integral) and int(rule) > 2:  # no more folds than groups
             rule = min(int(rule), max(len(np.unique(labels[rows])), 2))
         own = None if groups is None else labels[rows]
         pairs = make_folds(len(rows), rule, seed, groups=own, X=take(data.X, rows), y=data.y[rows])
