@@ -64,6 +64,7 @@ def at_both_ends(function, **sliders):
 def run(monkeypatch, capsys):
     """Runs a cell's code offline, in one namespace, and returns what it printed."""
     widgets = pytest.importorskip("ipywidgets", reason="needs ipywidgets: install the test extra")
+    pytest.importorskip("pandas", reason="needs pandas: install the test extra")
     monkeypatch.setattr(widgets, "interact", at_both_ends)
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It must run offline."))
     monkeypatch.chdir(FOLDER)
@@ -79,7 +80,7 @@ def run(monkeypatch, capsys):
 
 
 @each_notebook
-def test_runs_as_shipped_and_then_any_cell_again_with_the_solutions(path, run):
+def test_runs_as_shipped_and_then_any_cell_again_with_the_solutions(path, run, thorough):
     notebook = read(path)
     cells, names = code_cells(notebook), list(JUDGE["exercises"](path.name[:2]))
     checks = tagged(notebook, "check")
@@ -87,14 +88,35 @@ def test_runs_as_shipped_and_then_any_cell_again_with_the_solutions(path, run):
     for name in names:
         run(JUDGE["solution"](name)[1])
 
+    once = tagged(notebook, "exercise") + ([] if thorough else tagged(notebook, "slow"))
     # Backward, each cell meets whatever all the later cells have left behind.
     for cell, first in reversed(list(zip(cells, printed, strict=True))):
         if cell in checks:
             name = names[checks.index(cell)]
             assert first.startswith(f"Exercise {name}: not started. Hint: ")
             assert run(source(cell)).startswith(f"Exercise {name}: passed.")
-        elif cell not in tagged(notebook, "exercise") and "interact(" not in source(cell):
+        elif cell not in once and "interact(" not in source(cell):
             assert run(source(cell)) == first, source(cell)
+
+
+def test_notebook_7_takes_a_file_by_one_edit_and_works_for_any_winner(run, tmp_path):
+    notebook = read(*FOLDER.glob("07_*"))
+    cells, (own,) = code_cells(notebook), tagged(notebook, "own-data")
+    rng = np.random.RandomState(0)
+    file = tmp_path / "my data.csv"
+    np.savetxt(file, rng.rand(12, 4), delimiter=",", header="a,load (kN),b,c", comments="")
+    run(source(cells[0]))
+    edited = source(own).replace('made_up_houses(), "price"', f'{str(file)!r}, "load (kN)"')
+    assert run(edited) == "12 rows, to predict load (kN) from ['a', 'b', 'c']\n"
+
+    run("from functools import partial; compare = partial(compare, inner_folds=2)")
+    comparison, *later = map(source, cells[cells.index(own) + 1 :])
+    run(comparison.replace("folds=5", "folds=2"))
+    run(JUDGE["solution"]("7.3")[1])
+    assert run("print(len(ranked))") == "7\n"
+    for _ in range(7):
+        assert "predicted: " in "".join(map(run, later))
+        run("ranked.append(ranked.pop(0))")
 
 
 def traffic(code):

@@ -6,7 +6,7 @@ from tsvr_ref.lab import require
 from tsvr_ref.qp import solve_box_qp
 
 
-def problem(rng, rank=12):
+def problem(rng, rank=25):
     """Q, q and c of a box QP, and a point x with variables at each wall and inside."""
     n, c = rng.randint(6, 10), 10 ** rng.uniform(-0.7, 0.7)
     B = rng.normal(size=(n, rank)) / np.sqrt(rank)

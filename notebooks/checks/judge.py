@@ -141,8 +141,8 @@ def judge(exercise, namespace, key=None):
     except NotImplementedError:
         theirs = None
     if theirs is not None:
-        key = key or answer_key(exercise, trial)
-        if all(map(agree, key["right"], theirs)):
+        hint = fault(key or answer_key(exercise, trial), theirs, habits(function))
+        if not hint:
             return Verdict(exercise, "passed")
 
     # A fault in an earlier answer that this one calls would make any other hint misleading.
@@ -153,13 +153,20 @@ def judge(exercise, namespace, key=None):
             return Verdict(exercise, "not yet", hint)
     if theirs is None:
         return Verdict(exercise, "not started", "Hint: " + " ".join(trial.__doc__.split()))
+    return Verdict(exercise, "not yet", hint)
+
+
+def fault(key, theirs, remarks=()):
+    """What is wrong with a student's outcomes, or "" if nothing is."""
+    if len(theirs) == len(key["right"]) and all(map(agree, key["right"], theirs)):
+        return ""
     if NO_RETURN in theirs:
-        return Verdict(exercise, "not yet", NO_RETURN)
+        return NO_RETURN
     for hint, wrong in key["mistakes"]:
         # A mistake is recognised by its numbers on every trial, so its hint is sure to fit.
         if all(map(agree, wrong, theirs)) and not all(isinstance(w, str) for w in wrong):
-            return Verdict(exercise, "not yet", hint)
-    return Verdict(exercise, "not yet", " ".join([*habits(function), describe(key, theirs)]))
+            return hint
+    return " ".join([*remarks, describe(key, theirs)])
 
 
 def describe(key, theirs):
