@@ -6,6 +6,7 @@ or a container that holds nothing of value. docs/lecturers.md has the details.
 
 import argparse
 import csv
+import functools
 import json
 import logging
 import math
@@ -39,7 +40,7 @@ def _prepare(folder, notebook, seed):
     def record(exercise, namespace):
         function = namespace.get(judge["function_name"](trials[exercise]))
         try:
-            results = function and list(judge["outcomes"](trials[exercise], function, seed))
+            results = list(judge["outcomes"](trials[exercise], function, seed)) if function else None
         except NotImplementedError:
             results = None
         pathlib.Path(folder, exercise + ".json").write_text(json.dumps(results))
@@ -106,7 +107,12 @@ def run(cells, seconds, deadline, folder):
     return None
 
 
-def mark(path, keys, seed, seconds):
+@functools.cache
+def answer_key(name, seed):
+    return JUDGE["answer_key"](name, EXERCISES[name], seed)
+
+
+def mark(path, seed, seconds):
     """One submission's notebook number, the status of each exercise, and notes."""
     try:
         cells = code_cells(path)
@@ -135,7 +141,7 @@ def mark(path, keys, seed, seconds):
                 statuses.append(dropped.get(name, "not run"))
             elif (theirs := json.loads(file.read_text())) is None:
                 statuses.append("not started")
-            elif hint := JUDGE["fault"](keys[name], theirs):
+            elif hint := JUDGE["fault"](answer_key(name, seed), theirs):
                 statuses.append("wrong")
                 notes.append(f"Exercise {name}: {hint[:300]}")
             else:
@@ -174,7 +180,6 @@ def main(arguments=None):
 
     with out:
         print(f"Running the students' code, with --seed {seed}.", flush=True)
-        keys = {name: JUDGE["answer_key"](name, trial, seed) for name, trial in EXERCISES.items()}
         writer = csv.writer(out)
         writer.writerow([*HEADER, "notes"])
         for path in files:
@@ -182,7 +187,7 @@ def main(arguments=None):
                 print(f"{path.as_posix()!a}: not an .ipynb file, so not marked")
                 continue
             try:
-                number, statuses, notes = mark(options.folder / path, keys, seed, options.seconds)
+                number, statuses, notes = mark(options.folder / path, seed, options.seconds)
             except Exception as error:  # whatever one submission did, the rest must be marked
                 number, statuses, notes = "", [], [f"It could not be marked: {error!r}"]
             score = [statuses.count("passed"), len(statuses)] if statuses else ["", ""]
