@@ -78,6 +78,13 @@ def test_commands_can_be_pasted_into_any_shell(page):
     assert shell_faults(read(page)) == []
 
 
+def test_the_readme_lists_every_page_of_the_manual():
+    table = read(ROOT / "README.md").partition("## Documentation")[2]
+    assert [
+        page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in table
+    ] == []
+
+
 def test_each_section_of_the_derivations_has_its_own_anchor():
     text = read(ROOT / "derivations.md")
     assert re.findall(r"(?<!</a>\n\n)^##+ .*", text, re.MULTILINE) == []

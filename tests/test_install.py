@@ -49,6 +49,7 @@ def paste(shell, lines, folder, **variables):
     env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     path = [p for p in env["PATH"].split(os.pathsep) if p != os.path.dirname(sys.executable)]
     env |= {"PATH": os.pathsep.join(path), "PIP_REQUIRE_VIRTUALENV": "1", **variables}
+    env["PIP_COMPILE"] = "0"  # to save time
     done = subprocess.run(
         [*shell, "-i"],
         input="\n".join(["set -e", *lines, "exit\n"]),
@@ -70,7 +71,11 @@ def test_the_sdist_holds_every_file(unpacked, tracked):
 @downloads
 def test_the_first_command_works_alone_in_bash(unpacked):
     # `explain` then runs away from the sources, so it has only what the wheel installed.
-    lines = [*readme_commands("tsvr-ref reproduce"), "cd results", "tsvr-ref explain 24"]
+    lines = [
+        *readme_commands("tsvr-ref reproduce"),
+        "cd results",
+        "../.venv/bin/tsvr-ref explain 24",
+    ]
     printed = paste(["bash", "--norc"], lines, unpacked)
     assert list(unpacked.glob("results/table1*.csv"))
     assert "Erratum" in printed
@@ -86,7 +91,14 @@ def test_the_test_command_works_alone_in_zsh_and_in_the_sdist(unpacked):
 
 @pytest.mark.parametrize("word", ["tsvr-ref reproduce", "pytest"])
 def test_the_windows_form_runs_the_same_commands(word):
-    create, activate, *rest = readme_commands(word)
-    assert (create, activate) == ("python3 -m venv .venv", "source .venv/bin/activate")
-    windows = ["py -m venv .venv", *(rf".venv\Scripts\{line}" for line in rest)]
-    assert readme_commands(word, "powershell") == windows
+    posix = "\n".join(readme_commands(word))
+    windows = posix.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\")
+    assert readme_commands(word, "powershell") == windows.splitlines()
+
+
+@pytest.mark.parametrize("word", ["tsvr-ref reproduce", "pytest", "build_site", "jupyter lab"])
+def test_each_block_makes_its_environment_and_names_it(word):
+    # Activating it is not enough: zsh may remember another pytest from before the install.
+    create, *rest = readme_commands(word)
+    assert create == "python3 -m venv .venv"
+    assert all(line.startswith(".venv/bin/") for line in rest)

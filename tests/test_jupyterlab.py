@@ -51,7 +51,7 @@ def address(tmp_path_factory):
     token = secrets.token_hex()
     env = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
     env |= {"IPYTHONDIR": str(home / "ipython"), "JUPYTER_TOKEN": token}
-    command = shlex.split(readme_commands("jupyter lab")[-1])
+    command = shlex.split(readme_commands("jupyter lab")[-1].removeprefix(".venv/bin/"))
     command += ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
     server = subprocess.Popen([sys.executable, "-m", *command], cwd=copy, env=os.environ | env)
