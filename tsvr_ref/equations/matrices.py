@@ -7,8 +7,10 @@ offers the same names but saves time, memory and digits, so the estimators use t
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tsvr_ref.linalg import Array, Factored
 
@@ -39,12 +41,12 @@ class Matrices:
         return self.G.T @ self.G + self.M
 
     @property
-    def N_inv_Gt(self) -> Array:
+    def N_inv_Gt(self) -> NDArray[Any]:
         """N^-1 G'. Times a vector of targets, it gives the u of their ridge regression."""
         return np.linalg.solve(self.N, self.G.T)
 
     @property
-    def N_inv_M(self) -> Array:
+    def N_inv_M(self) -> NDArray[Any]:
         """N^-1 M, through which the down-bound's weights reach the up-bound."""
         return np.linalg.solve(self.N, self.M)
 

@@ -17,10 +17,10 @@ ROWS = {
     "19": ("(19)", "alpha'(r + xi) = 0"),
     "20": ("(20)", "beta'xi = 0, beta >= 0"),
     "sign": ("", "alpha >= 0"),
-    "weights": ("", "w is the sum of beta phi(x)"),
-    "box": ("", "-c <= beta <= c"),
-    "balance": ("", "e'beta = 0"),
-    "tube": ("", "residuals match beta"),
+    "weights": ("", "w is the sum of a phi(x)"),
+    "box": ("", "-c <= a <= c"),
+    "balance": ("", "e'a = 0"),
+    "tube": ("", "residuals match a"),
     "gap": ("", "relative duality gap"),
 }
 HEADINGS = {"down": "down-bound", "up": "up-bound", "svr": "SVR"}

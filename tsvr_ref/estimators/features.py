@@ -20,11 +20,12 @@ KERNEL_ENTRIES = 200_000_000  # the most rows times centres of a reduced one
 BLOCK_ENTRIES = 2**17  # kernel values held at a time while predicting
 
 _BY_NAME = {
-    "rbf": "Gaussian(), whose widths follow the data. scikit-learn's gamma=g is "
-    "Gaussian(width=g ** -0.5)",
+    "rbf": "Gaussian(), whose widths follow the data, or Gaussian(width=gamma ** -0.5) for "
+    "scikit-learn's gamma; gamma='scale' is "
+    "Gaussian(width=(X.shape[1] * np.asarray(X, float).var()) ** 0.5)",
     "linear": "None",
-    "poly": "Polynomial(degree)",
-    "sigmoid": "Sigmoid(a=gamma, r=coef0)",
+    "poly": "Polynomial(degree), which is gamma=1 and coef0=1",
+    "sigmoid": "Sigmoid(a=gamma, r=coef0), in NovelTSVR or TSVR: SVR refuses its indefinite matrices",
 }
 
 

@@ -72,9 +72,9 @@ class SVR(KernelModel):
 
     def _fit(self, X: Array, y: Array) -> dict[str, Any]:
         problem, (c, epsilon) = self._problem(X, y), self._parameters(y)
-        u, beta, history = problem.solve(c, epsilon)
+        u, a, history = problem.solve(c, epsilon)
         chosen = {"c_": c, "epsilon_": epsilon, "kernel_": problem.kernel}
-        fitted = {"u_": u, "multipliers_": beta, "history_": history, "center_rows_": slice(None)}
+        fitted = {"u_": u, "multipliers_": a, "history_": history, "center_rows_": slice(None)}
         return self._state(X, y, **chosen, **fitted)
 
     def predict_path(self, X: Array, y: Array, X_new: Array, values: dict[str, Array]) -> Path:
@@ -135,5 +135,5 @@ def _along(problem: SVRProblem, cs: list[float], epsilons: list[float]) -> Itera
         except (ConvergenceError, PrecisionError) as error:
             yield error
         else:
-            solved[epsilon], start = (c, solution.beta), solution.beta
+            solved[epsilon], start = (c, solution.a), solution.a
             yield solution

@@ -11,7 +11,7 @@ from tsvr_ref.linalg.operators import (
     gram,
     is_semidefinite,
 )
-from tsvr_ref.linalg.whiten import EPS, centre
+from tsvr_ref.linalg.whiten import EPS, centre, inverse_cholesky
 
 __all__ = [
     "EPS",
@@ -23,6 +23,7 @@ __all__ = [
     "Operator",
     "centre",
     "gram",
+    "inverse_cholesky",
     "is_semidefinite",
     "leave_one_out_errors",
 ]
