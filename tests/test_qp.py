@@ -1,6 +1,8 @@
 """`solve_box_qp`: one suite over both solvers, and both forms of Q."""
 
 import itertools
+import re
+import sys
 
 import numpy as np
 import pytest
@@ -9,13 +11,11 @@ from hypothesis import strategies as st
 from strategies import ordinary
 
 from tsvr_ref import TSVR, NovelTSVR
-from tsvr_ref.equations import down_bound
-from tsvr_ref.equations.design import Design
+from tsvr_ref.cli import main
+from tsvr_ref.equations import Matrices, train
+from tsvr_ref.experiments import BENCHMARKS
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.linalg import Dense
-from tsvr_ref.qp import SOR, BoxQP, ConvergenceError, LowRank, Newton, solve_box_qp
-from tsvr_ref.qp.interior import interior_points
-from tsvr_ref.qp.screening import screened_start
+from tsvr_ref.qp import SOR, ConvergenceError, LowRank, Newton, solve_box_qp
 
 both_solvers = pytest.mark.parametrize("solver", ["newton", "sor"])
 seeds = st.integers(0, 10**6)
@@ -86,15 +86,29 @@ def test_newton_typically_takes_under_15_steps():
     assert np.median(steps) <= 10
 
 
-def test_sor_converges_on_nearly_all_small_fits():
-    failures = 0
-    for seed, model, kernel in itertools.product(range(10), [NovelTSVR, TSVR], [None, Gaussian(2)]):
+@pytest.mark.parametrize("model", [NovelTSVR, TSVR])
+@pytest.mark.parametrize("kernel", [None, Gaussian(2)], ids=str)
+def test_sor_certifies_small_fits(model, kernel):
+    for seed in range(10):
         problem, c = ordinary(seed, n=12), 10.0 ** (seed - 4)
-        try:
-            model(c, c, kernel=kernel, solver=SOR(max_iter=3000)).fit(problem.X, problem.y)
-        except ConvergenceError:
-            failures += 1
-    assert failures <= 2
+        assert model(c, c, kernel=kernel, solver="sor").fit(problem.X, problem.y).certificate().ok
+
+
+@pytest.mark.parametrize("name", ["sinc", *BENCHMARKS])
+def test_sor_certifies_the_paper_s_data(name, data_dir):
+    assert main(["fit", name, "--solver", "sor", "--data-dir", data_dir]) == 0
+
+
+@both_solvers
+def test_a_small_fit_enters_few_functions(solver):
+    entered, m = set(), Matrices(np.arange(4.0)[:, None])
+    sys.setprofile(lambda frame, event, _: entered.add(frame.f_code))
+    try:
+        train(m, np.array([0.0, 1, 0, 2]), solver=solver)
+    finally:
+        sys.setprofile(None)
+    ours = [code for code in entered if re.search(r"tsvr_ref.(qp|linalg|checks)", code.co_filename)]
+    assert 10 < len(ours) <= 18
 
 
 @both_solvers
@@ -189,7 +203,12 @@ def test_an_estimator_raises_rather_than_keep_a_capped_solve(solver):
         ({"q": [1, 2, 3]}, r"q must have shape \(2,\)"),
         ({"x0": [1]}, r"x0 must have shape \(2,\)"),
         ({"c": 0}, "c must be a positive"),
-        ({"c": np.inf}, "c must be a number"),
+        ({"c": -np.inf}, "c must be a positive"),
+        ({"c": np.nan}, "c must be a positive"),
+        ({"c": [1, -1]}, r"c\[1\] is -1"),
+        ({"c": [np.inf, np.nan]}, "c has a missing value"),
+        ({"c": [1, 1, 1]}, r"c must have shape \(2,\)"),
+        ({"Q": [[1, np.nan], [np.nan, 1]], "check_convex": False}, "Q has a missing value"),
         ({"solver": "cg"}, "solver must be"),
         ({"solver": SOR}, "solver must be"),
     ],
@@ -205,50 +224,28 @@ def test_bad_solver_options_are_refused(options):
         SOR(**options)
 
 
-@given(seed=seeds, factored=st.booleans())
-def test_the_interior_path_alone_finds_the_optimum(seed, factored):
-    Z, q, c = well_posed(seed, n=20)
-    Q = LowRank(Z[:, :5]) if factored else Dense(Z @ Z.T)
-    path = list(interior_points(Q, q, c, Q.largest))
-    assert len(path) <= 20
-    assert all(((x > 0) & (x <= c)).all() for x in path)
-    assert path[-1] == pytest.approx(solve_box_qp(Q.toarray(), q, c).x, abs=1e-6)
+def test_check_convex_false_skips_only_the_check():
+    Z, q, c = well_posed(0)
+    unchecked = solve_box_qp(Z @ Z.T, q, c, check_convex=False)
+    assert np.array_equal(unchecked.x, solve_box_qp(Z @ Z.T, q, c).x)
+    assert solve_box_qp(np.diag([1, -1]), [-1, 1], 1, check_convex=False).x == pytest.approx([1, 0])
 
 
-def test_the_interior_path_copes_with_no_linear_term():
-    *_, x = interior_points(Dense(np.eye(2)), np.zeros(2), 1.0, 1.0)
-    assert x == pytest.approx([0, 0], abs=1e-9)
-
-
-@pytest.mark.parametrize("c", [0.01, 1.0, 30.0])
-def test_screening_leaves_little_to_do(c):
-    problem = ordinary(n=30_000)
-    qp = down_bound.dual(Design(problem.X), problem.y, c).qp
-    assert Newton().solve(qp, screened_start(qp, Newton())).iterations <= 1
-
-
-def test_screening_copes_with_ties():
-    Z, q = np.ones((5000, 1)), np.repeat([-1000.0, 5.0], 2500)
-    result = Newton().solve(BoxQP(LowRank(Z), q, 1.0))
-    assert result.converged
-    assert result.x.sum() == pytest.approx(1000)
-
-
-class TestYourOwnSolver:
+class TestAFunctionAsSolver:
     problem = ordinary()
 
     def fit(self, solver):
         return NovelTSVR(solver=solver).fit(self.problem.X, self.problem.y)
 
     def test_a_right_answer_passes_the_certificate(self):
-        def vandal(Q, q, c):
+        def overwrites_its_input(Q, q, c):
             result = solve_box_qp(Q, q, c, "sor")
             Q[:], q[:] = 0, 0
             return result
 
-        assert self.fit(vandal).certificate().ok
+        assert self.fit(overwrites_its_input).certificate().ok
 
-    def test_an_answer_a_hair_inside_the_box_is_landed(self):
+    def test_an_answer_just_inside_the_box_is_landed(self):
         model = self.fit(lambda Q, q, c: np.clip(solve_box_qp(Q, q, c).x, 1e-12, c - 1e-12))
         assert model.certificate().ok
         landed, exact = model.down_.multipliers, self.fit("newton").down_.multipliers

@@ -1,7 +1,7 @@
 """A positive semi-definite matrix Q, held whole or as a factor.
 
 The solvers ask little of Q: its diagonal, products with it, and solutions of
-"a block of Q plus a diagonal". Both classes answer those, so each solver is
+"a block of Q plus mu I". Both classes answer those, so each solver is
 written once.
 """
 
@@ -22,7 +22,8 @@ class Dense:
     """A symmetric (n, n) matrix, held whole."""
 
     def __init__(self, matrix: Array) -> None:
-        self.matrix = matrix
+        # Rows are quick to gather only if each is contiguous, and Q is its own transpose.
+        self.matrix = matrix.T if matrix.flags.f_contiguous else matrix
         self.diagonal: Array = matrix.diagonal()
         self.largest = max(float(self.diagonal.max()), 0.0)  # no entry of Q is larger
 
@@ -33,9 +34,11 @@ class Dense:
         """Q as an (n, n) array."""
         return self.matrix
 
-    def solve(self, rows: Indices, shift: float | Array, rhs: Array) -> Array:
-        """Solve (Q[rows, rows] + diag(shift)) d = rhs, for a positive shift."""
-        return _solve_shifted(self.matrix.take(rows, 0).take(rows, 1), shift, rhs)
+    def solve(self, rows: Indices, mu: float, rhs: Array) -> Array:
+        """Solve (Q[rows, rows] + mu I) d = rhs, for mu > 0."""
+        block = self.matrix.take(rows, 0).take(rows, 1)
+        block.ravel()[:: len(rows) + 1] += mu
+        return np.linalg.solve(block.T, rhs)
 
     def track(self, x: Array) -> Tracker:
         """Follow Qx as x changes, with two functions.
@@ -74,19 +77,22 @@ class LowRank:
         """Q as an (n, n) array."""
         return self.Z @ self.Z.T
 
-    def solve(self, rows: Indices, shift: float | Array, rhs: Array) -> Array:
-        """Solve (Q[rows, rows] + diag(shift)) d = rhs, for a positive shift."""
+    def solve(self, rows: Indices, mu: float, rhs: Array) -> Array:
+        """Solve (Q[rows, rows] + mu I) d = rhs, for mu > 0."""
         Z = self.Z[rows]
         if len(rows) <= Z.shape[1]:
-            return _solve_shifted(Z @ Z.T, shift, rhs)
-        # Scale the rows so that the shift becomes I. Woodbury's identity,
-        #   (I + Z Z')^-1 = I - Z (I + Z'Z)^-1 Z',
-        # then leaves a system of order r, however many rows there are.
-        scale = np.reshape(shift, (-1, 1)) ** -0.5
-        Z *= scale
-        columns = scale * rhs.reshape(len(rows), -1)
-        columns -= Z @ _solve_shifted(Z.T @ Z, 1.0, Z.T @ columns)
-        return (scale * columns).reshape(rhs.shape)
+            return np.linalg.solve(Z @ Z.T + mu * np.eye(len(rows)), rhs)
+        small = Z.T @ Z + mu * np.eye(Z.shape[1])
+        if mu > 1e-6 * small.trace():
+            # Woodbury's identity leaves a system of order r, however many rows there are.
+            return (rhs - Z @ np.linalg.solve(small, Z.T @ rhs)) / mu
+        # Dividing by so tiny a mu would magnify that subtraction's rounding error. So split
+        # rhs into its parts inside and outside the span of Z = U R, and solve for each.
+        U, R = np.linalg.qr(Z)
+        inside = U.T @ rhs
+        outside = rhs - U @ inside
+        outside -= U @ (U.T @ outside)  # a second pass removes what rounding left inside
+        return U @ np.linalg.solve(R @ R.T + mu * np.eye(len(R)), inside) + outside / mu
 
     def track(self, x: Array) -> Tracker:
         """As `Dense.track`. It keeps Z'x, so that each call costs O(r)."""
@@ -123,9 +129,3 @@ def is_semidefinite(Q: Array) -> bool:
     except np.linalg.LinAlgError:
         return False
     return True
-
-
-def _solve_shifted(system: Array, shift: float | Array, rhs: Array) -> Array:
-    """Add the shift to the system's diagonal, in place, and solve."""
-    system.flat[:: len(system) + 1] += shift
-    return np.linalg.solve(system, rhs).astype(float, copy=False)

@@ -1,11 +1,23 @@
 """Convex quadratic programs over a box. Nothing here knows of regression.
 
-Read `problem.py`, then `sor.py`, then `newton.py`.
+Read the files in this order. The first four are all that a small fit runs.
+
+    problem.py     the box QP, and how to tell that a point is optimal
+    method.py      the loop that every solver shares
+    sor.py         the simplest solver: one variable at a time
+    newton.py      the default solver: the textbook step, then its damping
+    restart.py     what Newton's method turns to when its steps jam
+    screening.py   a start for problems with very many variables
+    balanced.py    SVR's dual, which the same restart solves
+    solve.py       `solve_box_qp`, which checks a caller's problem and picks a solver
+
+Section 10 of derivations.md derives them, and docs/solvers.md is their manual.
 """
 
-from tsvr_ref.linalg import LowRank
+from tsvr_ref.linalg.operators import LowRank
+from tsvr_ref.qp.method import ConvergenceError, Method, Result
 from tsvr_ref.qp.newton import Newton
-from tsvr_ref.qp.problem import BoxQP, ConvergenceError, Method, Result
+from tsvr_ref.qp.problem import BoxQP
 from tsvr_ref.qp.solve import Solver, as_method, solve_box_qp
 from tsvr_ref.qp.sor import SOR
 

@@ -2,20 +2,70 @@
 
 If the guess is right, one linear system gives the optimum. If not, the step
 still lowers the objective, and the next guess is better.
+
+`newton_step` is the textbook method. Three safeguards are laid around it:
+`damping`, below; then the restart and screening, which have a file each.
 """
 
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
-from tsvr_ref.linalg import Array
-from tsvr_ref.qp.interior import interior_points
-from tsvr_ref.qp.problem import BoxQP, Iterates, Method
-from tsvr_ref.qp.screening import screened_start
+import numpy as np
 
-PATIENCE = 30  # Newton steps before a restart from inside the box
+from tsvr_ref.linalg.operators import Array
+from tsvr_ref.qp.method import Iterates, Method
+from tsvr_ref.qp.problem import BoxQP
+from tsvr_ref.qp.restart import restart
+from tsvr_ref.qp.screening import is_tall, screened_start
+
+PATIENCE = 12  # Newton steps before the restart takes over
+
+
+def newton_step(problem: BoxQP, x: Array, g: Array) -> tuple[Array, Array] | None:
+    """The next point and its gradient, or None if the line search finds no lower point."""
+    # 1. The active set. A variable is active if a short gradient step takes it to a
+    #    bound, and that step is all it takes. The other variables, F, are free.
+    #    (Alone, a variable could safely go g / curvature. Many move at once, so go a fifth.)
+    d = g / (-5 * problem.curvature)
+    target = x + d
+    (free,) = ((target > 0.0) & (target < problem.c)).nonzero()
+
+    # 2. The reduced system, (Q_FF + mu I) d_F = -g_F. With mu = 0 it is Newton's step
+    #    for the free variables, which takes their gradient to zero.
+    if len(free):
+        g_free = g[free]
+        d[free] = problem.Q.solve(free, damping(problem, x, g_free), -g_free)
+
+    # 3. The projected line search. Clipping bends the step, so halve it until the
+    #    objective falls by a fair part of what its slope promises (Armijo's rule).
+    for _ in range(20):
+        x_new = problem.clip(x + d)
+        g_new = problem.gradient(x_new)
+        step = x_new - x
+        promised = step.dot(g)
+        change = (promised + step.dot(g_new)) / 2  # exact, for a quadratic
+        if change <= 1e-4 * promised < 0:
+            return x_new, g_new
+        d /= 2
+    return None
+
+
+def damping(problem: BoxQP, x: Array, g_free: Array) -> float:
+    """The mu that is added to the reduced system's diagonal (Levenberg and Marquardt's idea).
+
+    Take Q = [[1, -1], [-1, 1]] and q = (-1, -1). Along (1, 1) the objective is a straight
+    line, so Q is singular and Newton's step does not exist. A twin's dual has such
+    directions whenever it has more free multipliers than weights.
+
+    With mu > 0 the step exists, and is no longer than |g_F| / mu. So choose mu to keep it
+    within reach. As the gradient vanishes so does mu, and the last steps are Newton's own.
+    """
+    slope = math.sqrt(g_free.dot(g_free))
+    mu = slope / (math.sqrt(len(x)) * problem.reach(x)) * min(slope / problem.scale, 1.0)
+    return max(mu, 1e-14 * problem.curvature)  # a smaller one would be lost in rounding
 
 
 @dataclass(frozen=True)
@@ -31,56 +81,24 @@ class Newton(Method):
     """
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
-        """Yield Newton's steps, with one restart if they are slow to finish."""
-        if x is None:
+        """Yield Newton's steps, then the restart's if those are slow to finish."""
+        if is_tall(problem):
+            if x is not None:  # keep a warm start only if it is optimal: screening beats the rest
+                yield x, problem.gradient(x)
             x = screened_start(problem, self)
-        yield from islice(newton_steps(problem, x), PATIENCE + 1)
+        x = np.zeros(len(problem.q)) if x is None else x
+        g = problem.gradient(x)
+        yield x, g
 
-        # Still here: a step failed to descend, or the steps have jammed, as on outliers and
-        # ties, and gain one bound at a time. An interior path has no corners to catch on.
-        for x in interior_points(problem.Q, problem.q, problem.c, problem.curvature):
-            yield x, problem.gradient(x)
-        yield from islice(newton_steps(problem, x), 1, None)  # skip x; land on the bounds
+        # If rounding error has spoilt Q, a system can be singular. Stop there, unconverged.
+        with suppress(np.linalg.LinAlgError):
+            for _ in range(PATIENCE):
+                if (point := newton_step(problem, x, g)) is None:
+                    break
+                x, g = point
+                yield point
+            yield from restart(problem, x, g)
 
     def advice(self) -> str:
         """What to change when this method has not converged."""
         return f"Scale the inputs (see Scaled), lower c, or raise max_iter in {self!r}."
-
-
-def newton_steps(problem: BoxQP, x: Array) -> Iterates:
-    """Yield x, then each damped, projected Newton step, until one fails to descend."""
-    Q, c, h = problem.Q, problem.c, problem.curvature  # h is Q's largest entry
-    g = problem.gradient(x)
-    caution = 1.0  # grows after a step that was too long, and shortens the next ones
-    while True:
-        yield x, g
-
-        # 1. Guess. A variable whose gradient step would leave the box is held: it
-        #    just takes that step, toward its bound. The others are free. Alone, a
-        #    variable could go g / h; as many move at once, each goes a fifth of that.
-        d = g / (-5 * h * caution)
-        target = x + d
-        (free,) = ((target > 0.0) & (target < c)).nonzero()
-
-        # 2. Solve (Q_FF + mu I) d_F = -g_F for the free variables. Q_FF may be
-        #    singular; the damping mu keeps the step within reach, and it shrinks with
-        #    the gradient (to a tiny floor), so the last steps are Newton's own.
-        if len(free):
-            g_free = g[free]
-            mu = math.sqrt(g_free.dot(g_free) / len(x)) / problem.reach(x)
-            d[free] = Q.solve(free, caution * max(mu, 1e-14 * h), -g_free)
-
-        # 3. Backtrack. Clipping bends the step, so halve it until the objective
-        #    falls by a fair part of what its slope promises (Armijo's rule). For a
-        #    quadratic, the change is exactly the step times (g + g_new) / 2.
-        for _ in range(50):
-            x_new = problem.clip(x + d)
-            g_new = problem.gradient(x_new)
-            step = x_new - x
-            slope = step.dot(g)
-            if (slope + step.dot(g_new)) / 2 <= 1e-4 * slope < 0:
-                break
-            d, caution = d / 2, caution * 2
-        else:
-            return
-        x, g, caution = x_new, g_new, max(caution / 2, 1.0)

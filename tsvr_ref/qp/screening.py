@@ -1,4 +1,8 @@
-"""A starting point for a problem with very many variables and a narrow factor.
+"""Screening: a start for a problem with very many variables and a narrow factor.
+
+Take the dual of a plane fitted to 20,000 points. All but three or so of its variables end
+at a bound, yet Newton's method takes some 20 steps, each over every variable, to find out
+which. After screening it takes none.
 
 With Q = Z Z', the gradient Z (Z'x) + q depends on x only through the few sums
 Z'x, and a sample of the variables estimates sums well. A variable whose
@@ -11,41 +15,50 @@ from __future__ import annotations
 
 import numpy as np
 
-from tsvr_ref.linalg import Array, LowRank
-from tsvr_ref.qp.problem import BoxQP, Method
+from tsvr_ref.linalg.operators import Array, LowRank
+from tsvr_ref.qp.method import Method
+from tsvr_ref.qp.problem import BoxQP
 
 THINNING = 10  # the sample and the doubtful set each hold one variable in this many
 
 
+def is_tall(problem: BoxQP) -> bool:
+    """Whether Q's factor has so many more rows than columns that screening pays."""
+    Q = problem.Q
+    return isinstance(Q, LowRank) and len(Q.Z) >= max(4000, 200 * Q.Z.shape[1])
+
+
 def screened_start(problem: BoxQP, method: Method) -> Array:
-    """A near-optimal x where screening pays, and else zero."""
-    Q, q, c = problem.Q, problem.q, problem.c
-    if not isinstance(Q, LowRank) or len(q) < max(4000, 200 * Q.Z.shape[1]):
-        return np.zeros(len(q))
+    """A point that is usually optimal, or else zero. `method` solves the smaller problems."""
+    Q, q = problem.Q, problem.q
+    assert isinstance(Q, LowRank)
+    c = np.broadcast_to(problem.c, q.shape)
 
-    # Each sampled variable stands for THINNING of them. This solve and the first one
-    # below have no start, so they are screened in turn, until the problem is small.
+    # 1. Solve a sample, in which each variable stands for THINNING of them, and estimate
+    #    the gradient from that. A sample that is still tall is screened in its turn.
     sample = LowRank(Q.Z[::THINNING] * np.sqrt(THINNING))
-    x_sample = method.solve(BoxQP(sample, q[::THINNING].copy(), c)).x
-    g = Q.Z @ (np.sqrt(THINNING) * (x_sample @ sample.Z)) + q  # an estimate
+    x_sample = method.solve(BoxQP(sample, q[::THINNING].copy(), c[::THINNING].copy())).x
+    g = Q.Z @ (np.sqrt(THINNING) * (x_sample @ sample.Z)) + q
 
-    # Fix each variable at the bound that g presses it to. g[i]'s error grows with the length
-    # of Z's row i, so `sureness` is g[i] in units of that, floored for a row of zeros.
-    # The cut-off comes from another thinning, as the sample's own g are often exactly 0.
-    x = c * (g < 0)
-    sureness = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)
-    doubtful = sureness <= np.quantile(sureness[:: THINNING + 1], 1 / THINNING)
-    for attempt in range(4):
+    # 2. Fix each variable at the bound that g presses it to. The error in g[i] grows with
+    #    the length of Z's row i, so judge g[i] against that. Take the cut-off from rows
+    #    outside the sample, because those in it often have g exactly 0.
+    x = np.where(g < 0, c, 0.0)
+    certainty = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)
+    doubtful = (certainty <= np.quantile(certainty[:: THINNING + 1], 1 / THINNING)) | np.isinf(x)
+
+    # 3. Solve for the doubtful variables. Any that prove to be wrongly fixed join them.
+    for _ in range(4):
         (rows,) = doubtful.nonzero()
         if len(rows) > len(q) / 2:  # ties, or a misleading sample
-            return x if attempt else np.zeros(len(q))
-        part, warm = LowRank(Q.Z[rows]), x[rows]
+            break
+        part = LowRank(Q.Z[rows])
         x[rows] = 0.0
         q_part = q[rows] + part.Z @ (x @ Q.Z)  # the fixed variables join the linear term
-        x[rows] = method.solve(BoxQP(part, q_part, c), warm if attempt else None).x
-
-        wrongly_fixed = (problem.downhill(x, problem.gradient(x)) > 0) & ~doubtful
+        x[rows] = method.solve(BoxQP(part, q_part, c[rows])).x
+        g = problem.gradient(x)
+        wrongly_fixed = np.where(g < 0, x < c, x > 0) & ~doubtful
         if not wrongly_fixed.any():
-            break
+            return x
         doubtful |= wrongly_fixed
-    return x
+    return np.zeros(len(q))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,12 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tsvr_ref import checks
-from tsvr_ref.linalg import Array, Dense, LowRank, Operator, is_semidefinite
+from tsvr_ref.linalg.operators import Array, Dense, LowRank, Operator, is_semidefinite
+from tsvr_ref.qp.method import Callback, Iterates, Method, Result
 from tsvr_ref.qp.newton import Newton
-from tsvr_ref.qp.problem import BoxQP, Callback, Iterates, Method, Result
+from tsvr_ref.qp.problem import BoxQP
 from tsvr_ref.qp.sor import SOR
 
-Solver = str | Method | Callable[[Array, Array, float], Any]
+Solver = str | Method | Callable[[Array, Array, Any], Any]
 
 NAMED = {"newton": Newton(), "sor": SOR()}
 DENSE_ROWS = 10_000  # the most variables for which a solver of your own is given Q
@@ -24,10 +26,11 @@ DENSE_ROWS = 10_000  # the most variables for which a solver of your own is give
 def solve_box_qp(
     Q: ArrayLike | LowRank,
     q: ArrayLike,
-    c: float,
+    c: ArrayLike,
     solver: Solver = "newton",
     x0: ArrayLike | None = None,
     callback: Callback | None = None,
+    check_convex: bool = True,
 ) -> Result:
     """Minimise 1/2 x'Qx + q'x over 0 <= x <= c.
 
@@ -36,22 +39,25 @@ def solve_box_qp(
     Q : (n, n) array, or LowRank(Z) for Q = Z Z'
         Symmetric and positive semi-definite.
     q : (n,) array
-    c : float
-        The upper bound, positive and finite.
-    solver : "newton", "sor", Newton(...), SOR(...) or a function (Q, q, c) -> x
+    c : float or (n,) array
+        The upper bound, or one for each variable. It may be infinite.
+    solver : "newton", "sor", a `Method` such as SOR(...), or a function (Q, q, c) -> x
     x0 : (n,) array, optional
-        A warm start. It is clipped to the box. A solver of your own is not given it.
+        A warm start. It is clipped to the box. A function is not given it.
     callback : function of x, optional
         Called with the start and with each iterate.
+    check_convex : bool
+        Whether to check that an array Q is as required, which can cost more than the solve.
 
     Returns
     -------
     Result
-        With `x`, `converged`, `iterations` and `history`.
+        With `x`, `converged`, `iterations` and `history`. A problem with no minimum,
+        which an infinite c allows, ends with `converged` false.
     """
-    method, hessian = as_method(solver), _hessian(Q)
+    method, hessian = as_method(solver), _hessian(Q, check_convex)
     n = len(hessian.diagonal)
-    problem = BoxQP(hessian, _vector("q", q, n), checks.positive("c", c))
+    problem = BoxQP(hessian, _vector("q", q, n), _bounds(c, n))
     start = None if x0 is None else problem.clip(_vector("x0", x0, n))
     return method.solve(problem, start, callback)
 
@@ -63,7 +69,7 @@ def as_method(solver: Solver) -> Method:
     if isinstance(solver, str) and solver in NAMED:
         return NAMED[solver]
     if callable(solver) and not isinstance(solver, type):
-        return YourOwn(function=solver)
+        return FunctionSolver(function=solver)
     raise ValueError(
         "solver must be 'newton', 'sor', Newton(...), SOR(...) or a function "
         f"(Q, q, c) -> x, not {solver!r}."
@@ -71,11 +77,11 @@ def as_method(solver: Solver) -> Method:
 
 
 @dataclass(frozen=True)
-class YourOwn(Method):
+class FunctionSolver(Method):
     """A caller's function (Q, q, c) -> x, judged by our solvers' test at a looser tolerance."""
 
     tol: float = 1e-8
-    function: Callable[[Array, Array, float], Any] = field(kw_only=True)
+    function: Callable[[Array, Array, Any], Any] = field(kw_only=True)
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
         """Yield zero as the start, then the function's answer."""
@@ -86,16 +92,16 @@ class YourOwn(Method):
                 f"{DENSE_ROWS:,} variables; this problem has {len(q):,}. Use solver='newton'."
             )
         yield np.zeros(len(q)), q
-        answer = self.function(problem.Q.toarray().copy(), q.copy(), c)
+        answer = self.function(problem.Q.toarray().copy(), q.copy(), copy(c))
         x = _vector("The solver's answer", getattr(answer, "x", answer), len(q))
 
-        # Interior-point solvers end a hair from the bounds, where the test would see room
+        # Interior-point solvers stop just short of the bounds, where the test would see room
         # to move. Put a variable on its bound if it is that near and g presses it there.
-        hair = self.tol * problem.scale / problem.curvature
+        near = self.tol * problem.scale / problem.curvature
         x = problem.clip(x)
         g = problem.gradient(x)
-        x[(x < hair) & (problem.curvature * x < g)] = 0.0
-        x[(c - x < hair) & (problem.curvature * (c - x) < -g)] = c
+        x = np.where((x < near) & (problem.curvature * x < g), 0.0, x)
+        x = np.where((c - x < near) & (problem.curvature * (c - x) < -g), c, x)
         yield x, problem.gradient(x)
 
     def advice(self) -> str:
@@ -103,7 +109,7 @@ class YourOwn(Method):
         return "Give your solver more iterations or a tighter tolerance, or check its signs."
 
 
-def _hessian(Q: ArrayLike | LowRank) -> Operator:
+def _hessian(Q: ArrayLike | LowRank, check_convex: bool) -> Operator:
     if isinstance(Q, LowRank):
         return LowRank(checks.matrix("Z", Q.Z))
     matrix = checks.array("Q", Q)
@@ -111,13 +117,23 @@ def _hessian(Q: ArrayLike | LowRank) -> Operator:
         raise ValueError(
             f"Q must be square, but has shape {matrix.shape}. For Q = Z Z', pass LowRank(Z)."
         )
-    if not is_semidefinite(matrix):
+    if check_convex and not is_semidefinite(matrix):
         raise ValueError(
             "Q is not symmetric and positive semi-definite, so the problem may not be convex and "
             "a point with no way down need not be the minimum. If Q is Z Z' but for rounding, "
             "pass LowRank(Z)."
         )
     return Dense(matrix)
+
+
+def _bounds(c: Any, n: int) -> float | Array:
+    if np.ndim(c) == 0:
+        return np.inf if c == np.inf else checks.positive("c", c)
+    infinite = np.asarray(c, dtype=object) == np.inf
+    values = _vector("c", np.where(infinite, 0, c) if infinite.any() else c, n)
+    if values.min() < 0:
+        raise ValueError(f"c must not be negative, but c[{values.argmin()}] is {values.min():g}.")
+    return np.where(infinite, np.inf, values)
 
 
 def _vector(name: str, data: ArrayLike, n: int) -> Array:

@@ -8,12 +8,53 @@ Newton's method needs ten steps.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from tsvr_ref import checks
-from tsvr_ref.linalg import Array
-from tsvr_ref.qp.problem import BoxQP, Iterates, Method
+from tsvr_ref.linalg.operators import Array
+from tsvr_ref.qp.method import Iterates, Method
+from tsvr_ref.qp.problem import BoxQP
+
+PLAIN_SWEEPS = 1000  # sweeps before `extrapolate` begins to help
+
+
+def sweep(problem: BoxQP, x: Array, g: Array, omega: float) -> Array:
+    """The point after one pass over the variables."""
+    # Along coordinate i the objective is a parabola with slope g[i] and curvature Q[i, i].
+    # A zero curvature is raised a little, so that the step ends at a bound.
+    curvature = np.maximum(problem.Q.diagonal, 1e-30 * problem.curvature)
+    x, q, c = x.copy(), problem.q, np.full(len(x), problem.c)
+    Qx, move = problem.Q.track(x)  # Qx(i) is (Qx)[i], and `move` keeps it up to date
+
+    # Skip the active variables: those that the gradient presses against a bound.
+    active = ((x == 0) & (g > 0)) | ((x == c) & (g < 0))
+    for i in (~active).nonzero()[0].tolist():
+        # The parabola's lowest point is g[i] / Q[i, i] away. Go omega times as far,
+        # but stay in the box. Later coordinates see this move at once.
+        old = x.item(i)
+        new = min(max(old - omega * (Qx(i) + q.item(i)) / curvature.item(i), 0.0), c.item(i))
+        if new != old:
+            x[i] = new
+            move(i, new - old)
+    return x
+
+
+def extrapolate(problem: BoxQP, earlier: Array, x: Array) -> Array:
+    """The lowest point in the box on the line from `earlier` on through x.
+
+    With Q = [[1, 0.99999], [0.99999, 1]] and q = (-1, -1), the objective is a narrow valley,
+    and sweeps zigzag down it for half a million turns. But the zigzag as a whole points
+    along the valley, so follow that. This is the method of parallel tangents.
+    """
+    d = np.where((x > 0) & (x < problem.c), x - earlier, 0.0)
+    slope, curvature = problem.gradient(x) @ d, d @ (problem.Q @ d)
+    if slope >= 0:
+        return x
+    to_bound = np.where(d > 0, problem.c - x, -x)[d != 0] / d[d != 0]
+    t = min(-slope / max(curvature, 1e-30 * problem.curvature * (d @ d)), to_bound.min())
+    return problem.clip(x + t * d)
 
 
 @dataclass(frozen=True, init=False)
@@ -38,25 +79,10 @@ class SOR(Method):
 
     def iterates(self, problem: BoxQP, x: Array | None) -> Iterates:
         """Yield the start, then the point after each sweep."""
-        c, q = problem.c, problem.q.tolist()
-        x = np.zeros(len(q)) if x is None else x
-        # Along coordinate i the objective is a parabola with slope g[i] and
-        # curvature Q[i, i]. A zero curvature is floored: the step then ends at a bound.
-        curvature = np.maximum(problem.Q.diagonal, 1e-30 * problem.curvature).tolist()
-
-        while True:
+        x = previous = np.zeros(len(problem.q)) if x is None else x
+        for sweeps in count():
             g = problem.gradient(x)
             yield x, g
-
-            x = x.copy()
-            Qx, move = problem.Q.track(x)  # Qx(i) is (Qx)[i]; move keeps it current
-            # Skip the variables that the gradient presses against a bound.
-            held = ((x == 0) & (g > 0)) | ((x == c) & (g < 0))
-            for i in np.flatnonzero(~held).tolist():
-                # The parabola's lowest point is g[i] / Q[i, i] away. Go omega times
-                # as far, but stay in the box. Later coordinates see this move at once.
-                old = x.item(i)
-                new = min(max(old - self.omega * (Qx(i) + q[i]) / curvature[i], 0.0), c)
-                if new != old:
-                    x[i] = new
-                    move(i, new - old)
+            earlier, previous, x = previous, x, sweep(problem, x, g, self.omega)
+            if sweeps >= PLAIN_SWEEPS:
+                x = extrapolate(problem, earlier, x)
