@@ -15,6 +15,8 @@ from tsvr_ref.experiments import DATASETS, DataError
 from tsvr_ref.explain import explain, overview
 from tsvr_ref.qp import ConvergenceError
 
+FILE_OPTIONS = ("target", "save", "plot", "drop", "keep", "header", "decimal", "encoding")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
@@ -24,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _reproduce_options(commands.add_parser("reproduce", help="make the paper's tables and figures"))
-    _fit_options(commands.add_parser("fit", help="fit one model and print its certificate"))
+    _fit_options(commands.add_parser("fit", help="fit a CSV file, or one of the paper's sets"))
     _explain_options(commands.add_parser("explain", help="show the code of an equation"))
 
     try:
@@ -54,21 +56,37 @@ def _reproduce_options(parser: argparse.ArgumentParser) -> None:
     add("names", nargs="*", default=["sinc"], metavar="DATASET", help=choices)
     add("--nested", action="store_true", help="never tune on the test rows; some 5 times slower")
     add("--out", type=Path, default="results", metavar="DIR", help="default: results")
-    _data_options(parser)
+    _folder_option(parser)
+    _seed_option(parser)
     parser.set_defaults(run=_reproduce)
 
 
 def _fit_options(parser: argparse.ArgumentParser) -> None:
-    parser.description = (
-        "Fit one model and test it on held-out rows. The inputs of the real sets are scaled to "
-        "[0, 1]. Options left out get values that suit the set, and are printed."
+    parser.description = "Fit one model, test it on held-out rows, and print its certificate."
+    parser.add_argument("data", metavar="DATA", help=f"a CSV file, or {', '.join(DATASETS)}")
+    _seed_option(parser)
+    parser.set_defaults(run=_fit)
+
+    add = parser.add_argument_group("for a CSV file, which gets AutoTSVR").add_argument
+    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
+    add("--save", type=Path, metavar="FILE", help="pickle the model, fitted on all the rows")
+    add("--plot", type=Path, metavar="FILE", help="draw the fit, as .png, .pdf or .svg")
+    add("--drop", action="append", metavar="COLUMN", help="leave a column out; may be repeated")
+    add("--keep", action="append", metavar="COLUMN", help="use one that looks like row numbers")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
+    add("--decimal", choices=[".", ","], metavar="MARK", help='the decimal mark, "." or ","')
+    add("--encoding", help="default: utf-8")
+
+    group = parser.add_argument_group(
+        "for one of the paper's sets",
+        "The inputs of the real sets are scaled to [0, 1]. Options left out get values that suit "
+        "the set, and are printed.",
     )
-    add = parser.add_argument
-    add("dataset", choices=DATASETS, metavar="DATASET", help=", ".join(DATASETS))
-    add("--model", choices=ESTIMATORS, default="novel", help="default: novel")
-    shape = parser.add_mutually_exclusive_group().add_argument
+    add = group.add_argument
+    add("--model", choices=ESTIMATORS, help="default: novel")
+    shape = group.add_mutually_exclusive_group().add_argument
     shape("--width", type=float, help="of the Gaussian kernel exp(-|x - z|^2 / width^2)")
-    shape("--linear", action="store_true", help="use no kernel")
+    shape("--linear", action="store_true", default=None, help="use no kernel")
     add("--c", type=float, help="c1 and c2, in the target's units")
     add("--epsilon", type=float, help="epsilon1 and epsilon2, in the target's units")
     for name in ("c1", "c2", "epsilon1", "epsilon2"):
@@ -76,8 +94,7 @@ def _fit_options(parser: argparse.ArgumentParser) -> None:
     add("--ridge", type=float, help="the weight in M; the paper's is 1")
     add("--n-centers", type=int, help="use a reduced kernel on this many rows")
     add("--solver", choices=("newton", "sor"), help="default: newton")
-    _data_options(parser)
-    parser.set_defaults(run=_fit)
+    _folder_option(group)
 
 
 def _explain_options(parser: argparse.ArgumentParser) -> None:
@@ -91,12 +108,15 @@ def _explain_options(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=_explain)
 
 
-def _data_options(parser: argparse.ArgumentParser) -> None:
+def _folder_option(parser: Any) -> None:
     parser.add_argument(
         "--data-dir",
         metavar="DIR",
         help="the folder of the data files (default: $TSVR_REF_DATA, or else download them)",
     )
+
+
+def _seed_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the noise and folds (default: 0)")
 
 
@@ -109,9 +129,22 @@ def _reproduce(**options: Any) -> int:
     return 0
 
 
-def _fit(**options: Any) -> int:
-    scores, certificate = fit_dataset(**options)
-    _show(f"{scores}\n\n{certificate}")
+def _fit(data: str, seed: int, **options: Any) -> int:
+    given = {name: v for name, v in options.items() if v is not None}
+    for name in given:
+        if (name in FILE_OPTIONS) == (data in DATASETS):
+            use = "a CSV file" if name in FILE_OPTIONS else f"the sets {', '.join(DATASETS)}"
+            raise ValueError(f"--{name.replace('_', '-')} is only for {use}.")
+    if data in DATASETS:
+        scores, certificate = fit_dataset(data, seed=seed, **given)
+        tables = [scores]
+    else:
+        from tsvr_ref.cli.fit_file import fit_file  # it loads Matplotlib
+
+        tables, certificate = fit_file(data, seed=seed, **given)
+    _show("\n\n".join(map(str, [*tables, certificate])))
+    for path in filter(None, [options["save"], options["plot"]]):
+        _show(f"Saved {path}")
     return 0 if certificate.ok else 1
 
 

@@ -50,7 +50,7 @@ def fit_dataset(
     suffixes = [""] if model == "svr" else ["1", "2"]
     for suffix in suffixes:
         estimator.set_params(**{f"c{suffix}": c, f"epsilon{suffix}": epsilon})
-    estimator.set_params(**{name: value for name, value in params.items() if value is not None})
+    estimator.set_params(**params)
     fitted = estimator if dataset == "sinc" else Scaled(estimator)
 
     start = time.perf_counter()
