@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,9 @@ from tsvr_ref.table import Table
 MOST_ROWS, MOST_COLUMNS = 2_000_000, 2_000
 SAMPLE = 5_000  # the most rows from which the kernel is learnt and the centres are chosen
 CENTRES, WORK = 2_000, 3e10  # the most centres, and the most rows times centres squared
-TAU = 0.05
-RF = 1.5
-CF = 0.1
+# The up-bound refits what the down-bound's ridge left over. Their average therefore keeps
+# up to 1.5 times as much of a weak component as one ridge regression does.
+COUPLING = 1.5
 
 
 class AutoTSVR(Regressor):
@@ -66,21 +67,21 @@ class AutoTSVR(Regressor):
                 f"has {n:,} and {d:,}. Use a sample of them, or a linear NovelTSVR()."
             )
         with progress_bar("AutoTSVR", self.progress) as report:
-            total = 2 * STEPS
+            total, evaluations = 4 * STEPS, itertools.count(1)  # learning is the first half
             report(0, total)
             columns, unit = Columns.of(X), float(np.ptp(y)) or abs(float(y[0])) or 1.0
             rows, scatter = distinct_rows(X, (y - y[0]) / unit, columns)
-            shape, ridge, error = learn(rows, lambda done: report(done, total))
-            report(STEPS, total)
+            shape, ridge, error = learn(rows, lambda: report(next(evaluations), total))
+            report(total // 2, total)
 
             most = int(min(CENTRES, np.sqrt(WORK / n), KERNEL_ENTRIES / n))
             placed = shape.place(rows.S, rows.R)
             kernel = LearntMatern(columns, shape, *centres(placed, ridge * len(rows.y) / n, most))
-            report(STEPS + STEPS // 4, total)
+            report(total * 5 // 8, total)
 
             noise = unit * float(np.sqrt(error + scatter))
-            c = max(CF * noise, 1e-6 * unit, 1 / checks.LARGEST)
-            model = NovelTSVR(c, c, noise, noise, kernel, RF * ridge).fit(X, y)
+            c = max(noise / 10, 1e-6 * unit, 1 / checks.LARGEST)
+            model = NovelTSVR(c, c, noise, noise, kernel, COUPLING * ridge).fit(X, y)
             report(total, total)
 
         widths, warps = np.full(d, np.inf), np.zeros(d)
@@ -168,9 +169,9 @@ def centres(placed: Array, ridge: float, most: int) -> tuple[Array, Array]:
     n, random = placed.shape[1], np.random.RandomState(0)
     unexplained = 1 + (placed[1] ** 2).sum(axis=1)  # the diagonal of K - F'F
     jitter = 1e-3 * ridge + 1e-12 * unexplained.max()  # two centres may all but coincide
-    most = min(most, n)
+    most, enough = min(most, n), 0.1 * ridge + 1e-7 * unexplained.mean()
     F, chosen = np.empty((most, n)), np.empty(0, dtype=int)
-    while (m := len(chosen)) < most and (not m or unexplained.mean() > TAU * ridge):
+    while (m := len(chosen)) < most and (not m or unexplained.mean() > enough):
         priority = unexplained / random.exponential(size=n)
         priority[chosen] = -np.inf
         new = np.argsort(-priority)[: min(max(32, m // 4), most - m)]

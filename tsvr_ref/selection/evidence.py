@@ -20,13 +20,10 @@ from tsvr_ref.kernels.matern import Shape, similarity
 from tsvr_ref.linalg import Array
 from tsvr_ref.linalg.whiten import _inverse_cholesky as inverse_cholesky
 
-STEPS = 20  # the most evaluations of the evidence
+STEPS = 20  # the most evaluations of the evidence from one start
 LONGEST_STEP = 1.5  # in any one entry of theta
 LEAST_RIDGE = 1e-8  # keeps the matrices invertible when the targets have no noise
-BLOCK = 256
-GAIN = 0.3
-STOP = 0.002
-PATIENCE = 1
+BLOCK = 256  # rows; up to this many, the evidence is exact
 
 
 class Rows(NamedTuple):
@@ -105,7 +102,7 @@ def _block_terms(shape: Shape, ridge: float, rows: Rows) -> tuple[Array, ...]:
     )
     Da = np.column_stack([width_Da - 2 * linear_Da, warp_Da, linear_Da.sum(axis=1), noise * a])
     left_out = a / P.diagonal()  # each row's residual in a fit to all the others
-    return y @ a, log_det, traces, a @ Da, Da.T @ P @ Da, count @ left_out**2
+    return y @ a, log_det, traces, a @ Da, Da.T @ P @ Da, left_out @ left_out
 
 
 def prior(d: int) -> tuple[Array, Array]:
@@ -139,43 +136,56 @@ def neighbourhoods(rows: Rows, parts: int) -> list[Rows]:
     return neighbourhoods(first, half) + neighbourhoods(second, parts - half)
 
 
-def learn(rows: Rows, report: Callable[[int], object]) -> tuple[Shape, float, float]:
+def learn(rows: Rows, report: Callable[[], object]) -> tuple[Shape, float, float]:
     """The kernel's shape, the ridge, and the mean squared leave-one-out error that they give."""
     n, d = rows.S.shape
     mean, precision = prior(d)
-    theta = mean - np.repeat([1, 0], [d, d + 2])  # start narrow: a wide kernel sees no detail
     if n == 1 or not np.ptp(rows.y):
-        return *unpack(theta), 0.0
+        return *unpack(mean), 0.0
     # The evidence of n rows costs n^3. Rows far apart say little about each other, so we add
     # up that of blocks. A block needs several rows per column to tell the columns apart.
     blocks = neighbourhoods(rows, -(-n // max(BLOCK, n // 8, 4 * d)))
 
     def posterior(theta: Array) -> Evidence:
+        report()
         value, gradient, curvature, error = evidence(theta, blocks)
         slope = precision @ (theta - mean)
         return Evidence(
             value + (theta - mean) @ slope / 2, gradient + slope, curvature + precision, error
         )
 
-    here = posterior(theta)
-    best, least, length, idle = theta, here.error, 1.0, 0
-    for done in range(1, STEPS):
-        report(done)
+    # Seen through a wide kernel, a fast wave looks like noise, and no small step reveals it.
+    # So where the rows lie close together, we also start from the spacing between them.
+    usual, spacing = np.sqrt(d), 3.5 * n ** (-1 / d)
+    starts = [usual, spacing] if spacing < usual / 6 else [usual]
+    runs = [descend(posterior, np.append(np.full(d, np.log(width)), mean[d:])) for width in starts]
+    theta, best = min(runs, key=lambda run: run[1].value)
+    return *unpack(theta), best.error
+
+
+def descend(objective: Callable[[Array], Evidence], theta: Array) -> tuple[Array, Evidence]:
+    """Take Newton steps from theta, and return the point with the least leave-one-out error.
+
+    The evidence assumes normal noise of one size throughout. Real noise is seldom so, and the
+    last steps then fit its quirks. Watching the leave-one-out error is early stopping.
+    """
+    here = objective(theta)
+    best, length, fruitless = (theta, here), 1.0, 0
+    for _ in range(STEPS - 1):
         step = -np.linalg.solve(here.curvature, here.gradient)
-        if -length * here.gradient @ step / 2 < GAIN:
+        expected_gain = -length * here.gradient @ step / 2
+        if expected_gain < 0.3 or fruitless == 2:
             break
         trial = theta + step * min(length, LONGEST_STEP / np.abs(step).max())
         try:
-            there = posterior(trial)
-        except np.linalg.LinAlgError:  # so little noise that rounding made C indefinite
+            there = objective(trial)
+        except np.linalg.LinAlgError:  # so little noise is left that rounding hides it
             break
-        idle = 0 if there.error < (1 - STOP) * least else idle + (there.value < here.value)
-        if there.error < least:
-            best, least = trial, there.error
-        if there.value < here.value:
-            theta, here, length = trial, there, min(2 * length, 1.0)
-        else:
+        if there.value >= here.value:  # the step was too long
             length /= 3
-        if done > 1 and idle >= PATIENCE:
-            break
-    return *unpack(best), least
+            continue
+        theta, here, length = trial, there, min(2 * length, 1.0)
+        fruitless = 0 if here.error < 0.998 * best[1].error else fruitless + 1
+        if here.error < best[1].error:
+            best = theta, here
+    return best
