@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -29,6 +30,7 @@ def read(page):
     return text
 
 
+@cache
 def prose(text):
     """The text without its code."""
     return re.sub(r"`[^`\n]*`", "``", FENCE.sub("", text))
