@@ -4,6 +4,7 @@ import html
 import io
 import re
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -55,8 +56,13 @@ def test_the_bar(monkeypatch, screen, delay, choice, shown):
     monkeypatch.setattr(sys, "stdout", stream)
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setattr(progress, "DELAY", delay)
+    monkeypatch.setattr(progress, "INTERVAL", 0.001)
     with progress_bar("outer", choice) as report, progress_bar("inner") as inner:
         inner(1, 2)
         report(1, 4)
-    assert bool(re.fullmatch(r"\router \[#{5} +\] +25% \d+ s\r +\r", stream.getvalue())) == shown
-    assert bool(stream.getvalue()) == shown
+        for _ in range(1000 if shown else 5):  # the bar is drawn by another thread
+            if "25%" not in stream.getvalue():
+                time.sleep(0.01)
+    text = stream.getvalue()
+    assert bool(re.search(r"\router \[#{5} +\] +25% \d+ s\r +\r$", text)) == shown
+    assert bool(text) == shown and "inner" not in text

@@ -26,23 +26,33 @@ def progress_bar(label: str, progress: Progress | bool | None = None) -> Iterato
         raise ValueError(f"progress must be True, False or a function, not {progress!r}.")
     outermost = _outermost.acquire(blocking=False)
     screen = _screen() if outermost and progress in (None, True) else None
-    start, line = time.monotonic(), ""
-    due = start + DELAY
+    share, finished = 0.0, threading.Event()
 
-    def draw(done: int, total: int) -> None:
-        nonlocal due, line
-        if screen and (now := time.monotonic()) >= due:
-            share, due = done / max(total, 1), now + INTERVAL
-            line = f"{label} [{'#' * int(20 * share):20}] {share:4.0%} {now - start:.0f} s"
+    def report(done: int, total: int) -> None:
+        nonlocal share
+        share = done / max(total, 1)
+
+    def draw() -> None:
+        start, line = time.monotonic(), ""
+        while not finished.wait(INTERVAL if line else DELAY):
+            line = f"{label} [{'#' * int(20 * share):20}] {share:4.0%}"
+            line += f" {time.monotonic() - start:.0f} s"
             print(f"\r{line}", end="", file=screen, flush=True)
-
-    try:
-        yield progress if callable(progress) else draw
-    finally:
-        if outermost:
-            _outermost.release()
         if line:
             print(f"\r{' ' * len(line)}\r", end="", file=screen, flush=True)
+
+    # A thread of its own keeps the bar's clock running through a long step.
+    drawing = threading.Thread(target=draw, daemon=True)
+    try:
+        if screen:
+            drawing.start()
+        yield progress if callable(progress) else report
+    finally:
+        finished.set()
+        if outermost:
+            _outermost.release()
+        if drawing.is_alive():
+            drawing.join()
 
 
 def _screen() -> TextIO | None:
