@@ -157,6 +157,14 @@ def test_search_crosses_out_failed_cells_and_keeps_them_off_the_colour_scale():
     assert by_label(ax)["best"].get_xdata() < 2
 
 
+def test_search_caps_its_colours_at_three_times_the_best_score():
+    grid = {"epsilon1": [0.1, 50.0], "ridge": [1.0, 10.0]}
+    search = grid_search(NovelTSVR(), grid, X, Y, folds=3)
+    (image,) = plots.plot_search(search, "epsilon1", "ridge").images
+    assert image.get_clim() == pytest.approx((search.best_score, 3 * search.best_score))
+    assert image.colorbar.extend == "max"
+
+
 def test_predictions_are_drawn_against_the_truth():
     ax = plots.plot_predictions([1, 2], [3, 5])
     assert by_label(ax)["rows"].get_xydata().tolist() == [[1, 3], [2, 5]]

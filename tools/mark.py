@@ -38,9 +38,10 @@ def _prepare(folder, notebook, seed):
     trials = judge["exercises"](notebook)
 
     def record(exercise, namespace):
-        function = namespace.get(judge["function_name"](trials[exercise]))
+        trial = trials[exercise]
+        function = namespace.get(judge["function_name"](trial))
         try:
-            results = list(judge["outcomes"](trials[exercise], function, seed)) if function else None
+            results = list(judge["outcomes"](trial, function, seed)) if function else None
         except NotImplementedError:
             results = None
         pathlib.Path(folder, exercise + ".json").write_text(json.dumps(results))

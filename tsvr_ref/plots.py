@@ -116,7 +116,11 @@ def plot_search(search: Search, x: Any, y: Any, ax: Axes | None = None) -> Axes:
     scores = scores.reshape(*scores.shape[:2], -1).min(axis=2)
     ax = _axes(ax, *(" = ".join(key) if isinstance(key, tuple) else key for key in (x, y)))
     image = ax.imshow(np.ma.masked_invalid(scores), origin="lower", aspect="auto", cmap="cividis")
-    ax.figure.colorbar(image, ax=ax, label="cross-validated RMSE")
+    # One very bad candidate would leave all the good ones the same colour, so cap the scale.
+    capped = 0 < 3 * scores.min() < image.get_clim()[1]
+    image.set_clim(vmax=3 * scores.min() if capped else None)
+    extend = "max" if capped else "neither"
+    ax.figure.colorbar(image, ax=ax, label="cross-validated RMSE", extend=extend)
     row, column = np.unravel_index(scores.argmin(), scores.shape)
     ax.plot(column, row, "*", ms=14, mfc="white", mec="black", label="best")
     if not np.isfinite(scores).all():
