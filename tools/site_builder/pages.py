@@ -37,6 +37,7 @@ def live_pages(source: Path) -> None:
     """The two pages that run Python. They go through Sphinx too, so that search finds them."""
     loader = jinja2.FileSystemLoader(SOURCES / "pages")
     templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates.policies["json.dumps_kwargs"] = {}  # keys keep their order: the first preset opens
     templates.globals.update(math=typeset.mark, **rows.context())
     for name, title in (("index", "Equation by equation"), ("playground", "Playground")):
         body = textwrap.indent(templates.get_template(f"{name}.html").render(), "   ")

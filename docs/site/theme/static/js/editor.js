@@ -28,6 +28,9 @@ export function attachEditor(sources, { run, reset }) {
     say(note, "");
     reset();
   });
+  // The front page links here as #edit-24.
+  const linked = location.hash.replace("#edit-", "");
+  if (Object.hasOwn(sources, linked)) choice.value = linked;
   open();
   return (text) => say(note, text);
 }

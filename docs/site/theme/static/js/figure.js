@@ -50,16 +50,18 @@ export class Figure {
     this.strip.replaceChildren();
     if (!fit) return;
     const grid = fit.grid.map(this.x);
-    const [down, up, mean] = [fit.down.curve, fit.up.curve, fit.mean].map((f) => f.map(this.y));
-    const band = line([...grid, ...grid.toReversed()], [...down, ...up.toReversed()]);
-    this.plot.append(
-      svg("path", { class: "band", d: band }),
-      svg("path", { class: "curve down", d: line(grid, down) }),
-      svg("path", { class: "curve up", d: line(grid, up) }),
-      svg("path", { class: "curve mean", d: line(grid, mean) }),
-    );
+    const path = (name, xs, values) => svg("path", { class: name, d: line(xs, values.map(this.y)) });
+    if (fit.up) {
+      const outline = [...fit.down.curve, ...fit.up.curve.toReversed()];
+      this.plot.append(
+        path("band", [...grid, ...grid.toReversed()], outline),
+        path("curve up", grid, fit.up.curve),
+        path("curve mean", grid, fit.mean),
+      );
+      this.drawSide("up", -1);
+    }
+    this.plot.append(path("curve down", grid, fit.down.curve));
     this.drawSide("down", +1);
-    this.drawSide("up", -1);
   }
 
   // One bound's shifted targets, slacks and multipliers. On a screen, +1 is downward.

@@ -46,6 +46,7 @@ function show(answer) {
   figure.draw(result.figure);
   showReading();
   showCertificate(result);
+  say($("#printed-note"), result.printed ?? "");
   showSteps(result.steps, state.step);
   if ($("#every-point").open) showPoints(result);
   if (edit && result.edit) tellEditor(result.edit);

@@ -1,0 +1,82 @@
+"""One frame of the playground: fit, certify, and describe."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+from typing import Any
+
+import numpy as np
+
+from live import edits
+from live.detours import detour
+from live.picture import picture
+from live.settings import State, data
+from live.values import number
+from tsvr_ref import SVR
+from tsvr_ref.kernels import Gaussian
+
+
+def frame(state: State) -> dict[str, Any]:
+    """All that the page shows. If the reader's edit fails, the package's own code stands in."""
+    if not state.get("edit") or state["model"] == "svr":
+        return _frame(state)
+    printed = io.StringIO()
+    try:
+        with contextlib.redirect_stdout(printed), np.errstate(all="ignore"):
+            result = _frame(state)
+        note = f"Your code is in use. {result['certificate']['verdict']}"
+    except BaseException as error:  # a reader's code can raise anything, even SystemExit
+        result = _frame(state | {"edit": None})
+        note = f"{edits.described(error)}\nYour code is not in use: the fit is the package's own."
+    return result | {"edit": f"{printed.getvalue()[:2000]}\n{note}".strip()}
+
+
+def _frame(state: State) -> dict[str, Any]:
+    c, epsilon, notes = state["c"], state["epsilon"], {}
+    kernel = Gaussian(state["width"]) if state["kernel"] == "gaussian" else None
+    if state["model"] == "svr":
+        model = SVR(c, epsilon, kernel)
+    else:
+        model = detour(state, notes)(c, c, epsilon, epsilon, kernel, state["ridge"])
+    model.fit(*data(state))
+    # While a solver is still at work on the down-bound, there is no up-bound.
+    only_down = "steps" in notes and state["bound"] == "down"
+    result = picture(model, state, only_down)
+    certificate = _certificate(model.certificate(), only_down)
+    return result | notes | {"certificate": certificate, "points": _points(state, result)}
+
+
+def _certificate(certificate: Any, only_down: bool) -> dict[str, Any]:
+    """The package's own table, with each cell marked as holding or failing."""
+    table = certificate.table()
+    header = table.header[:3] if only_down else table.header
+    failures: dict[str, list[str]] = {name: [] for name in header[2:]}
+    rows = []
+    for label, meaning, *texts in table.rows:
+        cells = []
+        for name, text in zip(failures, texts, strict=False):
+            state = "fails" if "FAILS" in text else "" if meaning.endswith("value") else "holds"
+            cells.append({"text": text.replace("FAILS", "").strip(), "state": state})
+            if state == "fails":
+                failures[name].append(label or meaning)
+        rows.append({"label": label, "meaning": meaning, "cells": cells})
+    broken = [f"{name}: {', '.join(labels)}" for name, labels in failures.items() if labels]
+    verdict = "The certificate passes: every condition holds, so this fit is optimal."
+    if broken:
+        verdict = f"The certificate fails. {'; '.join(broken).capitalize()}."
+    return {"ok": not broken, "verdict": verdict, "header": header, "rows": rows}
+
+
+def _points(state: State, result: dict[str, Any]) -> dict[str, Any]:
+    """The figure's numbers as a table."""
+    (X, y), figure = data(state), result["figure"]
+    columns = {"point": range(1, len(y) + 1), "x": X[:, 0], "y": y}
+    if figure["mean"]:
+        columns["f(x)"] = result["prediction"]
+    for name, slack in (("down", "ξ"), ("up", "η")):
+        if name in figure:
+            side = figure[name]
+            columns |= {side["symbol"]: side["multiplier"], slack: side["slack"]}
+    rows = [[number(value) for value in row] for row in zip(*columns.values(), strict=True)]
+    return {"header": list(columns), "rows": rows}

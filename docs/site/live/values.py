@@ -1,0 +1,56 @@
+"""Numbers, matrices and tables as HTML. An entry's `data-points` lists the points it belongs to."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def number(value: float, small: bool = False) -> str:
+    """Three decimals at most. With `small`, a value that is not zero never reads as 0."""
+    text = f"{value:.3f}".rstrip("0").rstrip(".")
+    if text in ("0", "-0"):
+        text = f"{value:.1g}" if small and value else "0"
+    return text.replace("-", "−")
+
+
+def symbols(text: str) -> str:
+    """A label such as "g_1 − α", with its letters in italics and its subscripts lowered."""
+    text = re.sub(r"(?<![^\W\d_])([^\W\d_ᵀ])(?![^\W\d_ᵀ])", r"<i>\1</i>", text.replace("ᵀ", "^"))
+    return re.sub(r"_(\d)", r"<sub>\1</sub>", text).replace("^", "<sup>⊤</sup>")
+
+
+def scalar(label: str, value: float) -> str:
+    """One number, on a line of its own."""
+    return f"<p>{symbols(label)} = <b>{number(value)}</b></p>"
+
+
+def matrix(label: str, entries: ArrayLike, rows: int = 0, columns: int = 0) -> str:
+    """A matrix or a column. Its first `rows` rows and `columns` columns each stand for a point."""
+    array = np.asarray(entries, float)
+    body = "".join(
+        "<tr>"
+        + "".join(_cell(value, [i] * (i < rows) + [j] * (j < columns)) for j, value in enumerate(row))
+        + "</tr>"
+        for i, row in enumerate(array.reshape(len(array), -1))
+    )
+    return f'<div class="matrix"><span>{symbols(label)} =</span><table>{body}</table></div>'
+
+
+def by_point(vectors: dict[str, ArrayLike]) -> str:
+    """A table with a row for each vector, and a column for each point."""
+    rows = [(symbols(label), np.asarray(vector, float)) for label, vector in vectors.items()]
+    points = range(len(rows[0][1]))
+    head = "".join(f'<th scope="col" data-points="{i}">{i + 1}</th>' for i in points)
+    body = "".join(
+        f'<tr><th scope="row">{label}</th>{"".join(_cell(vector[i], [i]) for i in points)}</tr>'
+        for label, vector in rows
+    )
+    return f"<table><thead><tr><th>point</th>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def _cell(value: float, points: list[int]) -> str:
+    owners = f' data-points="{" ".join(map(str, points))}"' if points else ""
+    return f"<td{owners}>{number(value)}</td>"
