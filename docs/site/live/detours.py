@@ -57,8 +57,7 @@ def detour(state: State, notes: dict[str, Any]) -> Any:
 
 def _written_out(m: Any) -> Any:
     """The same matrices as plain arrays, on which all of NumPy works."""
-    arrays = {name: getattr(m, name) for name in WRITTEN_OUT}
-    arrays = {name: matrix @ np.eye(matrix.shape[1]) for name, matrix in arrays.items()}
+    arrays = {name: np.asarray(getattr(m, name)) for name in WRITTEN_OUT}
     return SimpleNamespace(A=m.A, e=m.e, ridge=m.ridge, **arrays)
 
 
