@@ -10,10 +10,10 @@ from typing import Any
 
 import equation_index
 import live
-from live import edits, equations, settings
-from markupsafe import Markup, escape
+from live import edits, equations, settings, values
+from markupsafe import Markup
 
-from site_builder import ROOT, BuildError, links, typeset
+from site_builder import ROOT, BuildError, links
 from tsvr_ref.errata import ERRATA
 from tsvr_ref.explain import Place, places
 
@@ -40,10 +40,6 @@ TITLES = {
     "37": "The prediction, with a kernel",
 }
 TITLES |= {key: f"{TITLES[same]}, with a kernel" for key, same in equations.LINEAR_FORM.items()}
-
-# The comments spell out what the page can typeset.
-GREEK = "alpha|beta|gamma|delta|xi|eta|epsilon"
-SYMBOL = re.compile(rf"\b({GREEK}|[fgwbucL](?=[12]\b))([12]?)\b(\[i\])?")
 
 
 def context() -> dict[str, Any]:
@@ -133,20 +129,8 @@ def _test(key: str, named: str | None, tests: dict[str, dict[str, set[str]]]) ->
 
 
 def _prose(text: str) -> Markup:
-    """Plain text as HTML, with `code`, $formulas$ and spelled-out symbols set as such."""
-    parts = []
-    for part in re.split(r"(`[^`]+`|\$[^$]+\$)", text):
-        if part.startswith("`"):
-            parts.append(f"<code>{escape(part[1:-1])}</code>")
-        elif part.startswith("$"):
-            parts.append(typeset.mark(part[1:-1]))
-        else:
-            part = part.replace(">=", "≥").replace("<=", "≤").replace(" - ", " − ")
-            parts.append(SYMBOL.sub(_symbol, str(escape(part))))
+    """A comment or an erratum as HTML. Its backticks hold plain-text formulas, or names of code."""
+    parts = re.split(r"`([a-z_.]{6,})`", text)
+    parts[::2] = [values.symbols(part.replace("`", "")) for part in parts[::2]]
+    parts[1::2] = [f"<code>{part}</code>" for part in parts[1::2]]
     return Markup("".join(parts))
-
-
-def _symbol(found: re.Match[str]) -> str:
-    name, number, entry = found.groups()
-    letter = name if len(name) == 1 else "\\" + name.replace("epsilon", "varepsilon")
-    return typeset.mark(letter + (f"_{number}" if number else "_i" if entry else ""))

@@ -29,11 +29,11 @@ def frame(state: State) -> dict[str, Any]:
 
     f1, f2 = linear.predict_bounds(X)
     f = regressor.linear(X, *_weights(linear))
-    values["28"] = by_point({"f_1(x)": f1, "f_2(x)": f2, "f(x)": f})
+    values["28"] = by_point({"f1(x)": f1, "f2(x)": f2, "f(x)": f})
     f1, f2 = regressor.bounds(X, K, X, *_weights(curved))
     f = regressor.nonlinear(X, K, X, *_weights(curved))
-    values["29"] = matrix("K", K(X, X), len(Y), len(Y)) + by_point({"f_1(x)": f1, "f_2(x)": f2})
-    values["37"] = by_point({"f_1(x)": f1, "f_2(x)": f2, "f(x)": f})
+    values["29"] = matrix("K", K(X, X), len(Y), len(Y)) + by_point({"f1(x)": f1, "f2(x)": f2})
+    values["37"] = by_point({"f1(x)": f1, "f2(x)": f2, "f(x)": f})
     return {"values": values, "linear": picture(linear, state), "kernel": picture(curved, state)}
 
 
@@ -60,51 +60,51 @@ def _values(model: NovelTSVR, A: Array, Y: Array) -> dict[str, str]:
             matrix("M", m.M),
             matrix("N", m.N),
             matrix("H", m.H, n, n),
-            by_point({"Y": Y, "g_1": g1, "g_2": g2}),
+            by_point({"Y": Y, "g1": g1, "g2": g2}),
         ],
-        "12": [by_point({"r": r, "ξ": xi}), scalar("P_1", P1)],
-        "13": [by_point({"s": s, "η": eta}), scalar("P_2", P2)],
+        "12": [by_point({"r": r, "ξ": xi}), scalar("P1", P1)],
+        "13": [by_point({"s": s, "η": eta}), scalar("P2", P2)],
         "14": [
             by_point({"α": alpha, "β": beta}),
-            scalar("L_1", down_bound.lagrangian(m, g1, c, u1, xi, alpha, beta)),
+            scalar("L1", down_bound.lagrangian(m, g1, c, u1, xi, alpha, beta)),
         ],
         "15": [
             by_point({"r": r, "α": alpha}),
-            scalar("w_1", u1[0]),
-            scalar("∂L_1/∂w_1", kkt.gradient_in_w(A, u1[:-1], r, alpha)[0]),
+            scalar("w1", u1[0]),
+            scalar("∂L1/∂w1", kkt.gradient_in_w(A, u1[:-1], r, alpha)[0]),
         ],
-        "16": [by_point({"r": r, "α": alpha}), scalar("∂L_1/∂b_1", kkt.gradient_in_b(r, alpha))],
-        "17": [by_point({"α": alpha, "β": beta, "∂L_1/∂ξ": kkt.gradient_in_xi(c, alpha, beta)})],
+        "16": [by_point({"r": r, "α": alpha}), scalar("∂L1/∂b1", kkt.gradient_in_b(r, alpha))],
+        "17": [by_point({"α": alpha, "β": beta, "∂L1/∂ξ": kkt.gradient_in_xi(c, alpha, beta)})],
         "18": [by_point({"r": r, "ξ": xi, "r + ξ": room})],
         "19": [
             by_point({"α": alpha, "r + ξ": room}),
-            scalar("αᵀ(r + ξ)", kkt.slackness_of_alpha(r, xi, alpha)),
+            scalar("α'(r + ξ)", kkt.slackness_of_alpha(r, xi, alpha)),
         ],
-        "20": [by_point({"β": beta, "ξ": xi}), scalar("βᵀξ", kkt.slackness_of_beta(xi, beta)[0])],
-        "21": [matrix("u_1", u1), matrix("left side", down_bound.stationarity(m, g1, u1, alpha))],
+        "20": [by_point({"β": beta, "ξ": xi}), scalar("β'ξ", kkt.slackness_of_beta(xi, beta)[0])],
+        "21": [matrix("u1", u1), matrix("left side", down_bound.stationarity(m, g1, u1, alpha))],
         "22": [matrix("left side", left), matrix("right side", right)],
         "23": [
-            by_point({"g_1": g1, "α": alpha, "g_1 − α": g1 - alpha}),
-            matrix("u_1", down_bound.weights(m, g1, alpha), weights),
+            by_point({"g1": g1, "α": alpha, "g1 − α": g1 - alpha}),
+            matrix("u1", down_bound.weights(m, g1, alpha), weights),
         ],
         "24": [
             by_point({"α": alpha, "α, as printed": wrong}),
-            scalar("the minimum of P_1", P1),
-            scalar("the maximum of D_1", down_bound.dual(m, g1, c).value(alpha)),
+            scalar("the minimum of P1", P1),
+            scalar("the maximum of D1", down_bound.dual(m, g1, c).value(alpha)),
             scalar("its maximum as printed", misprint.value(wrong)),
         ],
         "25": [
             by_point({"γ": gamma, "δ": delta}),
-            scalar("L_2", up_bound.lagrangian(m, g2, c, u1, u2, eta, gamma, delta)),
+            scalar("L2", up_bound.lagrangian(m, g2, c, u1, u2, eta, gamma, delta)),
         ],
         "26": [
             by_point({"γ": gamma}),
-            scalar("the minimum of P_2", P2),
-            scalar("the maximum of D_2", up_bound.dual(m, g2, c, u1).value(gamma)),
+            scalar("the minimum of P2", P2),
+            scalar("the maximum of D2", up_bound.dual(m, g2, c, u1).value(gamma)),
         ],
         "27": [
-            by_point({"g_2": g2, "γ": gamma, "g_2 + γ": g2 + gamma}),
-            matrix("u_2", up_bound.weights(m, g2, u1, gamma), weights),
+            by_point({"g2": g2, "γ": gamma, "g2 + γ": g2 + gamma}),
+            matrix("u2", up_bound.weights(m, g2, u1, gamma), weights),
         ],
     }
     return {key: "".join(parts) for key, parts in rows.items()}

@@ -94,7 +94,7 @@ def _reading(name: str, side: dict[str, Any], i: int, c: float) -> str:
             return f"{said}, yet {f} is {far} {wrong_side} {target}: it pulls too little."
         return (
             f"{said}: it pulls {f} {way} as hard as it may, and {f} is still "
-            f"{slack} = {far} {wrong_side} {target}."
+            f"{slack}\N{NBSP}=\N{NBSP}{far} {wrong_side} {target}."
         )
     if multiplier:
         return f"{said}: it pulls {f} {way} just enough to hold it on {target}."

@@ -12,7 +12,7 @@ from live import edits
 from live.detours import detour
 from live.picture import picture
 from live.settings import State, data
-from live.values import number
+from live.values import greek, number
 from tsvr_ref import SVR
 from tsvr_ref.kernels import Gaussian
 
@@ -59,8 +59,8 @@ def _certificate(certificate: Any, only_down: bool) -> dict[str, Any]:
             state = "fails" if "FAILS" in text else "" if meaning.endswith("value") else "holds"
             cells.append({"text": text.replace("FAILS", "").strip(), "state": state})
             if state == "fails":
-                failures[name].append(label or meaning)
-        rows.append({"label": label, "meaning": meaning, "cells": cells})
+                failures[name].append(label or greek(meaning))
+        rows.append({"label": label, "meaning": greek(meaning), "cells": cells})
     broken = [f"{name}: {', '.join(labels)}" for name, labels in failures.items() if labels]
     verdict = "The certificate passes: every condition holds, so this fit is optimal."
     if broken:

@@ -16,7 +16,7 @@ FOUR_POINTS = [[0, 0], [1, 1], [2, 0], [3, 2]]  # section 7 of derivations.md so
 
 SLIDERS = {
     "c": {"label": "c", "least": 0.01, "most": 100, "log": True},
-    "epsilon": {"label": "ε", "least": 0, "most": 1, "log": False},
+    "epsilon": {"label": "ε", "least": 0, "most": 0.5, "log": False},
     "width": {"label": "width", "least": 0.1, "most": 10, "log": True},
     "ridge": {"label": "ridge", "least": 1e-7, "most": 100, "log": True},
 }
@@ -33,7 +33,6 @@ DEFAULTS |= {"printed": False, "solver": "none", "bound": "down", "step": 0}
 def rules() -> dict[str, Any]:
     """All of the above, with the presets. Only the build calls this."""
     from tsvr_ref.experiments import noisy_sinc
-    from tsvr_ref.experiments.twin.published import TSVR_RIDGE
 
     X, y = noisy_sinc()
     x, noise = np.linspace(0, 4, 40), np.random.RandomState(1).normal(size=40)
@@ -50,7 +49,8 @@ def rules() -> dict[str, Any]:
         "defaults": DEFAULTS,
         "sliders": SLIDERS,
         "choices": CHOICES,
-        "ridges": {"novel": 1, "tsvr": TSVR_RIDGE},
+        # Choosing a model sets the paper's ridge for it. Peng's TSVR has none, so it gets the least.
+        "ridges": {"novel": 1, "tsvr": SLIDERS["ridge"]["least"]},
         "fewestPoints": 2,
         "mostPoints": 100,
         "largest": LARGEST,

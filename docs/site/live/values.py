@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import html
 import re
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+GREEK = dict(alpha="α", beta="β", gamma="γ", delta="δ", epsilon="ε", eta="η", xi="ξ", phi="φ")
 
 
 def number(value: float, small: bool = False) -> str:
@@ -16,10 +19,20 @@ def number(value: float, small: bool = False) -> str:
     return text.replace("-", "−")
 
 
+def greek(text: str) -> str:
+    """The package's plain-text mathematics, with real letters and signs."""
+    text = re.sub(rf"\b({'|'.join(GREEK)})(?![a-z])", lambda found: GREEK[found[0]], text)
+    return re.sub(r"(?<![\w)])-", "−", text.replace(">=", "≥").replace("<=", "≤"))
+
+
 def symbols(text: str) -> str:
-    """A label such as "g_1 − α", with its letters in italics and its subscripts lowered."""
-    text = re.sub(r"(?<![^\W\d_])([^\W\d_ᵀ])(?![^\W\d_ᵀ])", r"<i>\1</i>", text.replace("ᵀ", "^"))
-    return re.sub(r"_(\d)", r"<sub>\1</sub>", text).replace("^", "<sup>⊤</sup>")
+    """Text such as "g1 - alpha" as HTML, with letters in italics and subscripts lowered."""
+    text = html.escape(greek(text), quote=False)
+    text = re.sub(r"\^-?\d", lambda found: f"<sup>{greek(found[0][1:])}</sup>", text)
+    # A letter that stands alone is a symbol, unless it is the article or the s of "point's".
+    letter = r"(?<![\w&])(?<!\w\w')(?![aA] [a-z]{2})([A-Za-zα-ω])([123]?)(?!\w)"
+    text = re.sub(letter, r"<i>\1</i><sub>\2</sub>", text).replace("<sub></sub>", "")
+    return re.sub(r"(?<=[>)\]])'", "<sup>⊤</sup>", text)
 
 
 def scalar(label: str, value: float) -> str:

@@ -2,17 +2,19 @@
 import { extent, label, line, scale } from "./axes.js";
 import { fill, svg } from "./dom.js";
 
+const FEW = 12; // points, which are then drawn larger and numbered
 const MARGIN = { left: 38, right: 8, top: 6, between: 30 };
 
 export class Figure {
   constructor(box) {
     this.box = box;
     this.frame = svg("g", { "aria-hidden": true });
+    this.marks = svg("g", { "aria-hidden": true });
     this.plot = svg("svg", { "aria-hidden": true }); // an inner svg clips what leaves it
     this.strip = svg("g", { "aria-hidden": true });
     this.dots = svg("g", {});
     this.root = svg("svg", { role: "group", "aria-label": "The points and the fit" });
-    box.replaceChildren(fill(this.root, {}, this.frame, this.plot, this.strip, this.dots));
+    box.replaceChildren(fill(this.root, {}, this.frame, this.marks, this.plot, this.strip, this.dots));
     this.selected = 0;
     new ResizeObserver(() => this.layOut()).observe(box);
   }
@@ -99,7 +101,7 @@ export class Figure {
     const { dots, points, selected } = this;
     while (dots.children.length > points.length) dots.lastChild.remove();
     while (dots.children.length < points.length) dots.append(svg("circle", { role: "button" }));
-    const r = points.length <= 12 ? 6 : this.box.clientWidth < 500 ? 2.5 : 3.5;
+    const r = points.length <= FEW ? 4.5 : this.box.clientWidth < 500 ? 2.5 : 3.5;
     points.forEach(([x, y], i) => {
       fill(dots.children[i], {
         class: i === selected ? "point selected" : "point",
@@ -113,8 +115,11 @@ export class Figure {
     });
     const x = this.x(points[selected][0]);
     const d = `M${x},${MARGIN.top}V${this.area.bottom}m0,${MARGIN.between - 8}V${this.area.height}`;
-    this.frame.querySelector(".guide")?.remove();
-    this.frame.append(svg("path", { class: "guide", d }));
+    const numbers = points.length <= FEW ? points : [];
+    this.marks.replaceChildren(
+      svg("path", { class: "guide", d }),
+      ...numbers.map(([x, y], i) => text(this.x(x) + 10, this.y(y) + 7, i + 1, "start")),
+    );
   }
 }
 
