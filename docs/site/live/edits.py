@@ -25,7 +25,10 @@ class Editable(NamedTuple):
 
 EDITABLE = {
     "23": Editable(
-        "(23), (35): the down-bound's weights", down_bound, "weights", "Try g1 + alpha for g1 - alpha."
+        "(23), (35): the down-bound's weights",
+        down_bound,
+        "weights",
+        "Try g1 + alpha for g1 - alpha.",
     ),
     "24": Editable(
         "(24), (33): the down-bound's dual", down_bound, "dual", "Try at_most=c1 / 2, or 2 * c1."

@@ -60,7 +60,10 @@ def picture(model: Any, state: State, only_down: bool = False) -> dict[str, Any]
 
 def _bounds(model: Any, y: Array, inputs: Array) -> dict[str, dict[str, Array]]:
     f1, f2 = model.predict_bounds(inputs)
-    sides = {"down": (f1, y - model.epsilon1, model.down_), "up": (f2, y + model.epsilon2, model.up_)}
+    sides = {
+        "down": (f1, y - model.epsilon1, model.down_),
+        "up": (f2, y + model.epsilon2, model.up_),
+    }
     return {
         name: {"curve": f, "target": g, "multiplier": bound.multipliers, "slack": bound.slack}
         for name, (f, g, bound) in sides.items()
@@ -107,4 +110,6 @@ def _svr_reading(beta: float, c: float) -> str:
         return "β = 0: it is within the tube, and could be deleted with no effect."
     if abs(beta) < c:
         return f"β = {number(beta, small=True)}: it is on the tube's edge, and pulls the fit {way}."
-    return f"β = {number(beta)}: it is not inside the tube, and pulls the fit {way} as hard as it may."
+    return (
+        f"β = {number(beta)}: it is not inside the tube, and pulls the fit {way} as hard as it may."
+    )

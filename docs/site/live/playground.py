@@ -25,7 +25,7 @@ def frame(state: State) -> dict[str, Any]:
     try:
         with contextlib.redirect_stdout(printed), np.errstate(all="ignore"):
             result = _frame(state)
-        note = f"Your code is in use. {result['certificate']['verdict']}"
+        note = result["certificate"]["verdict"]
     except BaseException as error:  # a reader's code can raise anything, even SystemExit
         result = _frame(state | {"edit": None})
         note = f"{edits.described(error)}\nYour code is not in use: the fit is the package's own."
@@ -43,11 +43,14 @@ def _frame(state: State) -> dict[str, Any]:
     # While a solver is still at work on the down-bound, there is no up-bound.
     only_down = "steps" in notes and state["bound"] == "down"
     result = picture(model, state, only_down)
-    certificate = _certificate(model.certificate(), only_down)
+    causes = ["with (24) as printed"] * ("printed" in notes)
+    causes += ["with your edit"] * bool(state.get("edit") and state["model"] != "svr")
+    causes += [f"at step {notes['steps']['at']}"] if "steps" in notes else []
+    certificate = _certificate(model.certificate(), only_down, ", ".join(causes))
     return result | notes | {"certificate": certificate, "points": _points(state, result)}
 
 
-def _certificate(certificate: Any, only_down: bool) -> dict[str, Any]:
+def _certificate(certificate: Any, only_down: bool, cause: str) -> dict[str, Any]:
     """The package's own table, with each cell marked as holding or failing."""
     table = certificate.table()
     header = table.header[:3] if only_down else table.header
@@ -62,9 +65,8 @@ def _certificate(certificate: Any, only_down: bool) -> dict[str, Any]:
                 failures[name].append(label or greek(meaning))
         rows.append({"label": label, "meaning": greek(meaning), "cells": cells})
     broken = [f"{name}: {', '.join(labels)}" for name, labels in failures.items() if labels]
-    verdict = "The certificate passes: every condition holds, so this fit is optimal."
-    if broken:
-        verdict = f"The certificate fails. {'; '.join(broken).capitalize()}."
+    verdict = f"The certificate {'fails' if broken else 'passes'} {cause}".strip()
+    verdict += f". {'; '.join(broken).capitalize()}." if broken else ": this fit is optimal."
     return {"ok": not broken, "verdict": verdict, "header": header, "rows": rows}
 
 

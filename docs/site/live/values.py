@@ -28,11 +28,11 @@ def greek(text: str) -> str:
 def symbols(text: str) -> str:
     """Text such as "g1 - alpha" as HTML, with letters in italics and subscripts lowered."""
     text = html.escape(greek(text), quote=False)
-    text = re.sub(r"\^-?\d", lambda found: f"<sup>{greek(found[0][1:])}</sup>", text)
     # A letter that stands alone is a symbol, unless it is the article or the s of "point's".
-    letter = r"(?<![\w&])(?<!\w\w')(?![aA] [a-z]{2})([A-Za-zα-ω])([123]?)(?!\w)"
-    text = re.sub(letter, r"<i>\1</i><sub>\2</sub>", text).replace("<sub></sub>", "")
-    return re.sub(r"(?<=[>)\]])'", "<sup>⊤</sup>", text)
+    letter = r"(?<![\w&])(?<![a-z]{2}')(?![aA] [A-Za-z]{2})([A-Za-zα-ω])(?:([123])|\[(i)\])?(?!\w)"
+    text = re.sub(letter, r"<i>\1</i><sub>\2\3</sub>", text).replace("<sub></sub>", "")
+    text = re.sub(r"(?<=[>)\]])'", "<sup>⊤</sup>", text)
+    return re.sub(r"\^(−?\d)", r"<sup>\1</sup>", text).replace(")-(", ")–(")
 
 
 def scalar(label: str, value: float) -> str:
@@ -45,7 +45,9 @@ def matrix(label: str, entries: ArrayLike, rows: int = 0, columns: int = 0) -> s
     array = np.asarray(entries, float)
     body = "".join(
         "<tr>"
-        + "".join(_cell(value, [i] * (i < rows) + [j] * (j < columns)) for j, value in enumerate(row))
+        + "".join(
+            _cell(value, [i] * (i < rows) + [j] * (j < columns)) for j, value in enumerate(row)
+        )
         + "</tr>"
         for i, row in enumerate(array.reshape(len(array), -1))
     )

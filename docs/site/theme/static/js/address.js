@@ -29,7 +29,8 @@ function parse(name, text, rules) {
   if (name === "preset") return choice(name, text, Object.keys(rules.presets));
   if (name === "printed") return choice(name, text, ["true", "false"]) === "true";
   if (name === "step") return Math.round(number(name, text, 0, rules.mostSteps));
-  if (Object.hasOwn(rules.choices, name)) return choice(name, text, Object.keys(rules.choices[name]));
+  if (Object.hasOwn(rules.choices, name))
+    return choice(name, text, Object.keys(rules.choices[name]));
   if (Object.hasOwn(rules.sliders, name)) {
     return number(name, text, rules.sliders[name].least, rules.sliders[name].most);
   }

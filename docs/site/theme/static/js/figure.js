@@ -14,7 +14,9 @@ export class Figure {
     this.strip = svg("g", { "aria-hidden": true });
     this.dots = svg("g", {});
     this.root = svg("svg", { role: "group", "aria-label": "The points and the fit" });
-    box.replaceChildren(fill(this.root, {}, this.frame, this.marks, this.plot, this.strip, this.dots));
+    box.replaceChildren(
+      fill(this.root, {}, this.frame, this.marks, this.plot, this.strip, this.dots),
+    );
     this.selected = 0;
     new ResizeObserver(() => this.layOut()).observe(box);
   }
@@ -52,7 +54,8 @@ export class Figure {
     this.strip.replaceChildren();
     if (!fit) return;
     const grid = fit.grid.map(this.x);
-    const path = (name, xs, values) => svg("path", { class: name, d: line(xs, values.map(this.y)) });
+    const path = (name, xs, values) =>
+      svg("path", { class: name, d: line(xs, values.map(this.y)) });
     if (fit.up) {
       const outline = [...fit.down.curve, ...fit.up.curve.toReversed()];
       this.plot.append(

@@ -20,7 +20,10 @@ export function attachHandles(figure, { limit, moved, chosen, add, remove }) {
   const centre = ([x, y]) => [figure.x(x), figure.y(y)];
 
   function place([px, py]) {
-    const inside = [clamp(figure.x.invert(px), figure.view.x), clamp(figure.y.invert(py), figure.view.y)];
+    const inside = [
+      clamp(figure.x.invert(px), figure.view.x),
+      clamp(figure.y.invert(py), figure.view.y),
+    ];
     return inside.map((value) => Number(clamp(value, [-limit, limit]).toFixed(3)));
   }
 
@@ -63,7 +66,9 @@ export function attachHandles(figure, { limit, moved, chosen, add, remove }) {
     grip = null;
   });
   // A finger on a point drags it. Anywhere else it scrolls the page.
-  root.addEventListener("touchstart", (event) => grip && event.preventDefault(), { passive: false });
+  root.addEventListener("touchstart", (event) => grip && event.preventDefault(), {
+    passive: false,
+  });
   root.addEventListener("click", (event) => {
     const [px, py] = pixel(event);
     if (!pressedOnPoint && px > figure.area.left && py < figure.area.bottom) add?.(place([px, py]));

@@ -88,7 +88,8 @@ function load(loaded) {
   state = loaded;
   figure.selected = Math.floor(state.points.length / 2);
   figure.load(state.points);
-  show({ error: "Waiting for Python…", waiting: true });
+  if (python.state === "ready") figure.draw(null);
+  else show({ error: "Waiting for Python…", waiting: true });
   refit();
 }
 
@@ -111,13 +112,14 @@ function remove() {
 
 function followAddress() {
   const hash = document.getElementById(location.hash.slice(1)) ? "" : location.hash;
-  if (state && hash !== location.hash) return; // only a jump within the page
+  const opening = !state;
+  if (!opening && hash !== location.hash) return; // only a jump within the page
   try {
     load(decode(hash, rules));
     say($("#notice"), "");
-    if (!hash && !edit) show(first); // computed when the site was built
+    if (opening && !hash) show(first); // computed when the site was built
   } catch (error) {
-    if (!state) load(decode("", rules));
+    if (opening) load(decode("", rules));
     say($("#notice"), `This address was not used: ${error.message}.`);
   }
 }

@@ -25,6 +25,9 @@ export class Python {
   }
 
   ask(request) {
+    // What the page shows is out of date, and will be for a while.
+    if (this.asked && this.state !== "ready") $("main").classList.add("stale");
+    this.asked = true;
     this.waiting = structuredClone(request);
     $("main").setAttribute("aria-busy", this.state !== "failed");
     if (this.free) this.send();
@@ -53,8 +56,11 @@ export class Python {
       return this.report("failed", `Python is not running (${why}). Reload the page to try again.`);
     }
     if (ready) this.report("ready", "Live: tsvr_ref is running in your browser.");
-    else this.show(result);
-    this.send();
+    this.send(); // first, so that Python works on the next frame while this one is drawn
+    if (result) {
+      $("main").classList.remove("stale");
+      this.show(result);
+    }
   }
 
   abandon(why) {
