@@ -7,6 +7,7 @@ rows.py      gathers each equation's formula, meaning, code, errata and links
 typeset.py   turns LaTeX into HTML with KaTeX
 folder.py    moves the result into the user's folder
 server.py    serves it on this computer
+browser.py   opens it in Chromium, for the tests, the benchmark and the README's picture
 """
 
 from __future__ import annotations

@@ -49,7 +49,7 @@ def rules() -> dict[str, Any]:
         "defaults": DEFAULTS,
         "sliders": SLIDERS,
         "choices": CHOICES,
-        # Choosing a model sets the paper's ridge for it. Peng's TSVR has none, so it gets the least.
+        # Choosing a model sets its ridge. Peng's TSVR has none, so it gets the least.
         "ridges": {"novel": 1, "tsvr": SLIDERS["ridge"]["least"]},
         "fewestPoints": 2,
         "mostPoints": 100,
