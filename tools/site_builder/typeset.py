@@ -41,4 +41,4 @@ def typeset(site: Path, libraries: Path) -> None:
         for (tag, latex), result in zip(marks, results, strict=True)
     }
     for path, page in pages.items():
-        path.write_text(MARK.sub(lambda found: filled[found.groups()], page), encoding="utf-8")
+        path.write_text(MARK.sub(lambda found: filled[found[1], found[2]], page), encoding="utf-8")

@@ -74,7 +74,7 @@ def _tube(model: SVR, y: Array, f: Array) -> dict[str, dict[str, Array]]:
     """SVR's tube is drawn as two bounds. A point under it has a negative multiplier."""
     sides = {}
     for name, sign in (("down", -1), ("up", +1)):
-        edge, pull = f + sign * model.epsilon, np.maximum(sign * model.multipliers_, 0)
+        edge, pull = f + sign * model.epsilon_, np.maximum(sign * model.multipliers_, 0)
         slack = np.where(pull == model.c, np.maximum(sign * (y - edge[: len(y)]), 0), 0)
         sides[name] = {"curve": edge, "target": y, "multiplier": pull, "slack": slack}
     return sides

@@ -33,7 +33,8 @@ def frame(state: State) -> dict[str, Any]:
 
 
 def _frame(state: State) -> dict[str, Any]:
-    c, epsilon, notes = state["c"], state["epsilon"], {}
+    c, epsilon = state["c"], state["epsilon"]
+    notes: dict[str, Any] = {}
     kernel = Gaussian(state["width"]) if state["kernel"] == "gaussian" else None
     if state["model"] == "svr":
         model = SVR(c, epsilon, kernel)

@@ -34,13 +34,13 @@ def rules() -> dict[str, Any]:
     """All of the above, with the presets. Only the build calls this."""
     from tsvr_ref.experiments import noisy_sinc
 
-    X, y = noisy_sinc()
+    (X, y), four = noisy_sinc(), np.array(FOUR_POINTS, float)
     x, noise = np.linspace(0, 4, 40), np.random.RandomState(1).normal(size=40)
     outlier = x[::2] / 2 + 0.15 * noise[::2]
     outlier[14] -= 2.5
     presets = {
         "sinc": _preset("The sinc", X[:, 0], y, "gaussian"),
-        "four": _preset("Four points", *np.transpose(FOUR_POINTS), "linear"),
+        "four": _preset("Four points", four[:, 0], four[:, 1], "linear"),
         "outlier": _preset("An outlier", x[::2], outlier, "linear"),
         "noise": _preset("Noise that grows", x, x / 2 + 0.2 * x * noise, "linear"),
     }
