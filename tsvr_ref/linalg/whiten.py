@@ -54,7 +54,7 @@ def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] |
     diagonal = N.diagonal().copy()
     try:
         with np.errstate(all="ignore"):
-            W = _inverse_cholesky(N)
+            W = inverse_cholesky(N)
             # The trace of N^-1, in units where N has a unit diagonal, bounds how
             # much rounding errors grow. Like them, it ignores the columns' units.
             inverse_diagonal = np.einsum("ij,ij->i", W, W)
@@ -71,7 +71,7 @@ def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] |
             again = W.T @ W
             again *= ridge
             again += Z.T @ Z
-            _inverse_cholesky(again)
+            inverse_cholesky(again)
             Z, W = _times_triangle(Z, again, out=Z), _times_triangle(W, again, out=W)
     except np.linalg.LinAlgError:
         return None
@@ -95,7 +95,7 @@ def _by_svd(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
     return U[:n, keep], Vt[keep].T / s[keep] / unit[:, None]
 
 
-def _inverse_cholesky(N: Array) -> Array:
+def inverse_cholesky(N: Array) -> Array:
     """Overwrite N with the upper triangle W for which W'NW = I.
 
     NumPy cannot invert a triangle as such. Halving N until the pieces are small
@@ -105,10 +105,10 @@ def _inverse_cholesky(N: Array) -> Array:
         N[:] = np.linalg.inv(np.linalg.cholesky(N).T)
         return N
     h = len(N) // 2
-    first = _inverse_cholesky(N[:h, :h])
+    first = inverse_cholesky(N[:h, :h])
     coupling = first.T @ N[:h, h:]
     N[h:, h:] -= coupling.T @ coupling  # what eliminating the first half leaves
-    second = _inverse_cholesky(N[h:, h:])
+    second = inverse_cholesky(N[h:, h:])
     N[:h, h:], N[h:, :h] = -(first @ (coupling @ second)), 0.0
     return N
 

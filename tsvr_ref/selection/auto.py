@@ -15,7 +15,7 @@ from tsvr_ref.estimators.features import KERNEL_ENTRIES
 from tsvr_ref.estimators.protocol import Regressor
 from tsvr_ref.kernels.matern import Columns, LearntMatern, similarity
 from tsvr_ref.linalg import Array
-from tsvr_ref.linalg.whiten import _inverse_cholesky as inverse_cholesky
+from tsvr_ref.linalg.whiten import inverse_cholesky as inverse_cholesky
 from tsvr_ref.progress import Progress, progress_bar
 from tsvr_ref.selection.evidence import STEPS, Rows, learn
 from tsvr_ref.table import Table

@@ -18,7 +18,7 @@ import numpy as np
 
 from tsvr_ref.kernels.matern import Shape, similarity
 from tsvr_ref.linalg import Array
-from tsvr_ref.linalg.whiten import _inverse_cholesky as inverse_cholesky
+from tsvr_ref.linalg.whiten import inverse_cholesky as inverse_cholesky
 
 STEPS = 20  # the most evaluations of the evidence from one start
 LONGEST_STEP = 1.5  # in any one entry of theta
