@@ -1,62 +1,80 @@
-"""One kernel dual, against the fastest outside solver that is as accurate."""
+"""One kernel dual, against the fastest outside solver that is as accurate.
 
-import itertools
+Run it alone, or as a section of run.py. It takes about two minutes.
+"""
+
 import sys
 import time
 from collections import Counter
 from functools import partial
+from itertools import product
 
 import numpy as np
 from common import inputs, ms, spread, timed
 from peers import Prepared, contestants
 
-from tsvr_ref import NovelTSVR
 from tsvr_ref.equations import down_bound
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.qp import LowRank, Newton, solve_box_qp
+from tsvr_ref.linalg import Factored
+from tsvr_ref.qp import LowRank, solve_box_qp
 from tsvr_ref.table import Table
 
 ACCURACY = 1e-8  # the certificate's; our solver goes on to 1e-10
 TOLERANCES = (1e-3, 1e-6, 1e-8, 1e-10, 1e-12, 1e-14)
+HOPELESS = 3  # a peer that is never within this factor of the fastest skips the larger sizes
+# For each size: the paper's data set that has so many rows, and the stride through the cases.
+SIZES = {100: ("concrete-slump", 1), 400: ("auto-mpg", 2), 1500: (None, 2)}
 
 
-def fastest_peer(problem):
-    """The peer, at its loosest tolerance that is accurate enough, with the least time."""
-    best = (np.inf, "none", None)
+def race(problem, skipped):
+    """For each peer: its seconds and its call, at its loosest tolerance that is accurate enough."""
+    found = {}
     for name, peer in contestants(problem):
-        for tol in TOLERANCES:
-            start = time.perf_counter()
-            x = peer(problem, tol)
+        best = min((seconds for seconds, _ in found.values()), default=np.inf)
+        for tol in () if name in skipped else TOLERANCES:
+            work, start = partial(peer, problem, tol), time.perf_counter()
+            x = work()
             seconds = time.perf_counter() - start
             if problem.error(x) <= ACCURACY:
-                if seconds < 0.05:  # too short to trust one reading
-                    seconds = timed(partial(peer, problem, tol), rounds=1)[0]
-                best = min(best, (seconds, name, partial(peer, problem, tol)), key=lambda b: b[0])
+                if seconds < min(0.02, HOPELESS * best):  # too short to trust one reading
+                    seconds = timed(work, rounds=1)[0]
+                found[name] = seconds, work
                 break
-            if seconds > 2 * best[0]:  # a tighter tolerance will not be quicker
+            if seconds > best:  # a tighter tolerance will not be quicker
                 break
-    return best[1:]
+    return found
 
 
-def run(sizes=((100, "concrete-slump"), (400, "auto-mpg"), (1500, None))):
-    rows = []
-    for n, paper_set in sizes:
-        cases = list(
-            itertools.product(inputs(n, paper_set).items(), (0.25, 1, 4), (0.25, 4.0, 256.0))
-        )
-        seconds, errors, winners = [], [], Counter()
-        for (name, (X, y)), width, c in cases[:: 2 if n > 1000 else 1]:
-            qp = down_bound.dual(NovelTSVR(kernel=Gaussian(width)).design(X), y, c).qp
-            problem, given = Prepared(qp), qp.Q if isinstance(qp.Q, LowRank) else qp.Q.toarray()
-            winner, peer = fastest_peer(problem)
-            if peer is None:
-                winners[winner] += 1
-                continue
-            ours = partial(Newton().solve, qp)
-            seconds.append(timed(ours, partial(solve_box_qp, given, qp.q, c), peer))
-            errors.append([problem.error(ours().x), problem.error(peer())])
+def duals(n):
+    """The down-bound's dual, for each data set, kernel width and c."""
+    paper_set, stride = SIZES[n]
+    cases = list(product(inputs(n, paper_set).items(), (0.25, 1, 4), (0.25, 4.0, 256.0)))
+    for (name, (X, y)), width, c in cases[::stride]:
+        yield (name, width, c), down_bound.dual(Factored(Gaussian(width)(X, X)), y, c).qp
+
+
+def run():
+    rows, skipped = [], set()
+    for n in SIZES:
+        seconds, errors, winners, entered, close = [], [], Counter(), set(), set()
+        for case, qp in duals(n):
+            problem = Prepared(qp)
+            found = race(problem, skipped)
+            winner = min(found, key=lambda name: found[name][0], default="none")
             winners[winner] += 1
-            print(n, name, width, c, winner, *map(ms, seconds[-1]), file=sys.stderr)
+            if not found:
+                continue
+            best, peer = found[winner]
+            entered |= {name for name, _ in contestants(problem)}
+            close |= {name for name, (taken, _) in found.items() if taken < HOPELESS * best}
+            Q = qp.Q if isinstance(qp.Q, LowRank) else qp.Q.toarray()
+            checked = partial(solve_box_qp, Q, qp.q, qp.c)
+            ours = partial(checked, check_convex=False)
+            seconds.append(timed(ours, checked, peer, rounds=3))
+            errors.append([problem.error(ours().x), problem.error(peer())])
+            print(n, *case, winner, *map(ms, seconds[-1]), file=sys.stderr)
+        if n >= 400:
+            skipped |= entered - close
         ours, checked, theirs = np.transpose(seconds)
         who = ", ".join(f"{name} {count}" for name, count in winners.most_common())
         worst = " / ".join(f"{error:.0e}" for error in np.max(errors, axis=0))
@@ -64,6 +82,10 @@ def run(sizes=((100, "concrete-slump"), (400, "auto-mpg"), (1500, None))):
         rows.append(
             [f"{n:,}", who, *medians, spread(theirs / ours), spread(theirs / checked), worst]
         )
-    header = ["n", "fastest peer, in cases", "ours (ms)", "peer (ms)", "speed-up, as fit calls it"]
-    header += ["through solve_box_qp", "worst error, ours / peer"]
+    header = ["n", "fastest peer, in cases", "ours (ms)", "peer (ms)", "speed-up"]
+    header += ["with check_convex", "worst error, ours / peer"]
     return [Table("One kernel dual", header, rows, labels=2)]
+
+
+if __name__ == "__main__":
+    print(run()[0].markdown())

@@ -10,6 +10,7 @@ import numpy as np
 import osqp
 import piqp
 from scipy import optimize, sparse
+from scipy.linalg import blas
 
 from tsvr_ref.qp import LowRank
 
@@ -95,7 +96,7 @@ def cvxopt_box(Q, q, c, tol, dense=False):
 
 def lbfgsb(p, tol):
     def objective(x):
-        g = p.Q @ x + p.q
+        g = (p.Q @ x if p.r else blas.dsymv(1.0, p.dense, x)) + p.q  # dsymv reads half of Q
         return x @ (g + p.q) / 2, g
 
     options = {"ftol": 0, "gtol": tol, "maxiter": 2000}
@@ -106,8 +107,9 @@ def lbfgsb(p, tol):
 
 
 def contestants(p):
-    """(name, function) for each formulation that fits this problem."""
-    found = [("PIQP", piqp_dense), ("DAQP", daqp_prox), ("DAQP", daqp_auto)]
-    found += [("PIQP", piqp_factor)] * bool(p.r)
-    found += [("L-BFGS-B", lbfgsb), ("OSQP", osqp_polished), ("Clarabel", clarabel_cone)]
+    """(name, function) for each formulation that fits this problem, the usual winners first."""
+    found = [("PIQP on the factor", piqp_factor)] * bool(p.r)
+    found += [("L-BFGS-B", lbfgsb), ("PIQP", piqp_dense)]
+    found += [("DAQP", daqp_prox), ("DAQP, automatic", daqp_auto)]
+    found += [("OSQP", osqp_polished), ("Clarabel", clarabel_cone)]
     return [*found, ("cvxopt", lambda p, tol: cvxopt_box(p.dense, p.q, p.c, tol))]

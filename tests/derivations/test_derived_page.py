@@ -11,7 +11,7 @@ from latex_numpy import FormulaError, statements, verify
 
 from tsvr_ref.experiments.twin.published import TSVR_RIDGE
 from tsvr_ref.linalg.row_space import BLOCK
-from tsvr_ref.qp import Newton, balanced, newton, screening
+from tsvr_ref.qp import Newton, newton, screening, sor
 
 TEXT = PAGE.read_text(encoding="utf-8")
 VALUES = {"A": np.array([[1.0, 2], [3, 4]]), "x": np.array([1.0, -1]), "c1": 2.0, "e": np.ones(2)}
@@ -49,7 +49,7 @@ def test_every_named_test_exists_where_its_link_points():
 def test_the_text_quotes_the_code_s_constants():
     for phrase in [
         f"After {newton.PATIENCE} steps, or one that fails",
-        f"After {balanced.PATIENCE} steps there is",
+        f"after {sor.PLAIN_SWEEPS:,} plain sweeps",
         f"The default tolerance is $10^{{{np.log10(Newton().tol):g}}}$",
         f"we use a small one, $10^{{{np.log10(TSVR_RIDGE):g}}}$",
         f"of the rows, {BLOCK} at a time",

@@ -15,8 +15,8 @@ a round's answer, we could place every variable at once, with no guess:
     x = clip(anchor - g / mu).
 
 So keep an estimate v of the answer, use its gradient Qv + q for g, and seek the v
-whose x is v itself. That v minimises the round's dual function, which is convex,
-has no bounds, and has the continuous gradient Q (v - x). Newton's method on the dual
+whose x is v itself. That v maximises the round's dual function, which is concave,
+has no bounds, and has the continuous gradient Q (x - v). Newton's method on the dual
 (a semismooth Newton method) meets no wall, so any number of variables can reach or
 leave their bounds in one step.
 """
@@ -72,12 +72,12 @@ def _round(
         Qd = problem.Q @ d
 
         # 2. If they all do, the round is solved. If not, go only as far as the dual function
-        #    keeps falling. As v moves by t d, the point that is clipped moves by t dz.
+        #    keeps rising. As v moves by t d, the point that is clipped moves by t dz.
         line = _Line(problem, mu, v, d, Qd, d_b, z=anchor - (g_v + b) / mu, dz=(Qd + d_b) / -mu)
         x = line.x(1.0)
         exact = (_places(problem, x) == places).all() and (len(free) > 0 or d_b == 0)
         t = 1.0 if exact else line.search()
-        # After the first step d leads downhill, so t = 0 means that only rounding is left.
+        # After the first step d leads uphill, so t = 0 means that only rounding is left.
         if exact or (t == 0 and step > 0):
             x[free] = (v + d)[free]  # the same values, but never divided by a tiny mu
             return problem.clip(x), b + d_b, True
@@ -97,7 +97,7 @@ def _places(problem: BoxQP, x: Array) -> Array:
 
 
 class _Line(NamedTuple):
-    """The round's dual function along v + t d. It is convex, so its slope rises with t."""
+    """Minus the round's dual function, along v + t d. It is convex: its slope rises with t."""
 
     problem: BoxQP
     mu: float
