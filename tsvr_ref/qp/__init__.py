@@ -9,6 +9,7 @@ Read the files in this order. The first four are all that a small fit runs.
     restart.py     what Newton's method turns to when its steps jam
     screening.py   a start for problems with very many variables
     balanced.py    SVR's dual, which the same restart solves
+    admm.py        warm starts for many of SVR's duals at once
     solve.py       `solve_box_qp`, which checks a caller's problem and picks a solver
 
 Section 10 of derivations.md derives them, and docs/solvers.md is their manual.
