@@ -20,7 +20,7 @@ from site_builder import browser
 
 CASES = {
     "novel TSVR, the sinc (51 points)": "playground.html#model=novel",
-    "TSVR, the sinc": "playground.html#model=tsvr&ridge=1e-7",
+    "TSVR, the sinc": "playground.html#model=tsvr",
     "SVR, the sinc": "playground.html#model=svr",
     "novel TSVR, the sinc, with (24) as printed": "playground.html#printed=true",
     "novel TSVR, the sinc, stepping through SOR": "playground.html#solver=sor&step=2",

@@ -95,7 +95,8 @@ def test_the_page_shows_what_native_python_computes(page, name, model):
     model.fit(X, y[:, 0])
     assert shown(table["f(x)"], model.predict(X))
     if name == "svr":
-        assert shown(table["β"] - table["−β"], model.multipliers_)
+        assert shown(table["β"], model.multipliers_)
+        assert shown(table["slack"], np.maximum(np.abs(y[:, 0] - model.predict(X)) - 0.2, 0))
     else:
         assert shown(table["α"], model.down_.multipliers) and shown(table["ξ"], model.down_.slack)
         assert shown(table["γ"], model.up_.multipliers) and shown(table["η"], model.up_.slack)
@@ -158,6 +159,14 @@ def test_points_are_added_and_deleted_by_mouse_and_by_keyboard(page):
     settle(page)
     assert list(columns(page)["x"]) == [0, 1]
     assert "at least 2 points" in page.inner_text("#notice")
+
+
+def test_the_way_to_the_delete_button_does_not_change_the_choice(page):
+    page.mouse.click(*centre(page, 1))
+    page.mouse.move(*centre(page, 0))
+    assert page.inner_text("#reading").startswith("Point 1,")
+    click(page, "#remove")
+    assert list(columns(page)["x"]) == [0, 2, 3]
 
 
 def test_a_finger_drags_a_point_at_a_phone_s_width(page):

@@ -77,9 +77,12 @@ def _points(state: State, result: dict[str, Any]) -> dict[str, Any]:
     columns = {"point": range(1, len(y) + 1), "x": X[:, 0], "y": y}
     if figure["mean"]:
         columns["f(x)"] = result["prediction"]
-    for name, slack in (("down", "ξ"), ("up", "η")):
-        if name in figure:
-            side = figure[name]
-            columns |= {side["symbol"]: side["multiplier"], slack: side["slack"]}
+    down, up = figure["down"], figure.get("up")
+    if state["model"] == "svr":
+        columns["β"] = np.subtract(up["multiplier"], down["multiplier"])
+        columns["slack"] = np.add(up["slack"], down["slack"])
+    else:
+        columns |= {"α": down["multiplier"], "ξ": down["slack"]}
+        columns |= {"γ": up["multiplier"], "η": up["slack"]} if up else {}
     rows = [[number(value) for value in row] for row in zip(*columns.values(), strict=True)]
     return {"header": list(columns), "rows": rows}

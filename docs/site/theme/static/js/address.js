@@ -21,7 +21,8 @@ export function decode(hash, rules) {
     state.set(name, parse(name, text, rules));
   }
   const { preset = Object.keys(rules.presets)[0], ...rest } = Object.fromEntries(state);
-  return structuredClone({ ...rules.defaults, ...rules.presets[preset].state, ...rest });
+  const ridge = rules.ridges[rest.model] ?? rules.defaults.ridge;
+  return structuredClone({ ...rules.defaults, ridge, ...rules.presets[preset].state, ...rest });
 }
 
 function parse(name, text, rules) {

@@ -11,6 +11,7 @@ export function attachHandles(figure, { limit, moved, chosen, add, remove }) {
   const { root } = figure;
   let grip = null; // during a drag, from the pointer to the point's centre
   let pressedOnPoint = false;
+  let kept = null; // the chosen point, while the mouse only passes over another
 
   function pixel({ clientX, clientY }) {
     const { left, top } = root.getBoundingClientRect();
@@ -35,13 +36,25 @@ export function attachHandles(figure, { limit, moved, chosen, add, remove }) {
   }
 
   function choose(i, focus) {
+    kept = null;
     figure.selected = i;
     figure.drawPoints();
     if (focus) figure.dots.children[i].focus({ preventScroll: true });
     chosen(i);
   }
 
+  // Where points can be deleted, the choice comes back once the mouse has passed. Otherwise the
+  // way to the Delete button would change which point it deletes.
+  function hover(i) {
+    const [before, focus] = [kept ?? figure.selected, root.contains(document.activeElement)];
+    if (i >= 0 && i !== figure.selected) {
+      choose(i, focus);
+      if (remove) kept = before;
+    } else if (i < 0 && kept !== null) choose(Math.min(kept, figure.points.length - 1), focus);
+  }
+
   function move(from, [dx, dy]) {
+    kept = null;
     figure.points[figure.selected] = place([from[0] + dx, from[1] + dy]);
     figure.drawPoints();
     moved();
@@ -60,8 +73,9 @@ export function attachHandles(figure, { limit, moved, chosen, add, remove }) {
     if (grip) return move(pixel(event), grip);
     const i = nearest(event);
     root.classList.toggle("over-point", i >= 0);
-    if (i >= 0 && i !== figure.selected) choose(i, root.contains(document.activeElement));
+    hover(i);
   });
+  root.addEventListener("pointerleave", () => hover(-1));
   root.addEventListener("lostpointercapture", () => {
     grip = null;
   });
