@@ -9,6 +9,7 @@ import inspect
 import json
 import re
 import runpy
+import shutil
 import socket
 from collections import Counter
 from pathlib import Path
@@ -117,6 +118,28 @@ def test_notebook_7_takes_a_file_by_one_edit_and_works_for_any_winner(run, tmp_p
     for _ in range(7):
         assert "predicted: " in "".join(map(run, later))
         run("ranked.append(ranked.pop(0))")
+
+
+def test_notebook_6_refuses_a_mistyped_mutant(run):
+    cells = map(source, code_cells(read(*FOLDER.glob("06_*"))))
+    run(next(cells))
+    run(next(cells))
+    with pytest.raises(ValueError, match="no mutant called 'M is double'"):
+        run("fit(cloud, 1, 'M is double')")
+
+
+def test_the_tool_saves_a_notebook_from_a_real_kernel(tmp_path, thorough):
+    for name in ("nbclient", "ipykernel", "ipywidgets"):
+        pytest.importorskip(name, reason=f"needs {name}: install the test extra")
+    tool = runpy.run_path(str(FOLDER.parent / "tools" / "run_notebooks.py"))
+    for path in sorted(shutil.copytree(FOLDER, tmp_path / "copy").glob("*.ipynb")):
+        if thorough or path.name.startswith("03"):
+            notebook = read(path)
+            for cell in code_cells(notebook):
+                cell.update(outputs=[], execution_count=None)
+            path.write_text(json.dumps(notebook), encoding="utf-8")
+            tool["run"](path)
+            test_is_committed_executed_small_and_clean(path)
 
 
 def traffic(code):
