@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, grid_search, plots
+from tsvr_ref import SVR, TSVR, AutoTSVR, NovelTSVR, Scaled, grid_search, plots
 from tsvr_ref.experiments import noisy_sinc, sinc
 from tsvr_ref.kernels import Gaussian, Polynomial
 from tsvr_ref.qp import solve_box_qp
@@ -168,6 +168,19 @@ def test_search_caps_its_colours_at_three_times_the_best_score():
 def test_predictions_are_drawn_against_the_truth():
     ax = plots.plot_predictions([1, 2], [3, 5])
     assert by_label(ax)["rows"].get_xydata().tolist() == [[1, 3], [2, 5]]
+
+
+def test_importances_are_drawn_by_name_with_the_largest_on_top():
+    pd = pytest.importorskip("pandas")
+    inputs = np.random.RandomState(0).rand(60, 3)
+    frame = pd.DataFrame(inputs, columns=["junk", r"$\weak$", "strong"])
+    model = AutoTSVR().fit(frame, inputs @ [0, 1, 3])
+    ax = plots.plot_importances(model, most=2)
+    ax.figure.canvas.draw()
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["strong", r"$\weak$"]
+    assert [bar.get_width() for bar in ax.patches] == list(model.importances().values())[:2]
+    assert ax.yaxis_inverted()
+    assert ax.get_ylabel() == "the top 2 of 3 columns"
 
 
 def test_bad_arguments_are_explained_and_leave_no_empty_figure(model, search):

@@ -14,6 +14,7 @@ JUDGE = runpy.run_path(str(ROOT / "notebooks" / "checks" / "judge.py"))
 # Only these are copied, so that a lecturer's own files in the clone are not handed out.
 COPIED = ["README.md", "CHANGELOG.md", "derivations.md", "setup.cfg", "pyproject.toml"]
 COPIED += ["tsvr_ref/**/*.py", "tsvr_ref/py.typed", "docs/*.md", "docs/figures/*"]
+COPIED += ["docs/site/**/*"]
 COPIED += [
     "tests/**/*.py",
     "tests/pickles/*",

@@ -21,7 +21,7 @@ from tsvr_ref.estimators import Regressor, Scaled, Twin, training_data
 from tsvr_ref.linalg import Array
 
 if TYPE_CHECKING:
-    from tsvr_ref.selection import Search
+    from tsvr_ref.selection import AutoTSVR, Search
 
 BLUE, RED = "#0072B2", "#D55E00"
 STYLES = [
@@ -143,6 +143,20 @@ def plot_predictions(y: ArrayLike, predicted: ArrayLike, ax: Axes | None = None)
     ax.plot(true, estimate, "o", ms=4, mfc="none", color=BLUE, label="rows")
     ax.axline((true.mean(), true.mean()), slope=1, color="black", linestyle=":", label="exact")
     ax.legend()
+    return ax
+
+
+def plot_importances(model: AutoTSVR, ax: Axes | None = None, most: int = 20) -> Axes:
+    """Which inputs matter to a fitted `AutoTSVR`: a bar for each of the `most` that matter most."""
+    importances = model.importances()
+    shown = list(importances)[: checks.count("most", most)]
+    which = f"the top {most} of {len(importances)} columns" if most < len(importances) else "column"
+    ax = _axes(ax, "change in the prediction when shuffled (RMS, in y's units)", which)
+    ax.barh(range(len(shown)), [importances[name] for name in shown], color=BLUE)
+    # Without parse_math=False, two dollar signs in a name would be read as a formula.
+    labels = [name if len(name) <= 30 else f"{name[:14]}…{name[-15:]}" for name in shown]
+    ax.set_yticks(range(len(shown)), labels, parse_math=False)
+    ax.set_ylim(len(shown) - 0.5, -0.5)
     return ax
 
 
