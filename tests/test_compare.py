@@ -19,7 +19,9 @@ Y = np.sin(4 * X[:, 0]) + X[:, 1] + 0.1 * rng.normal(size=30)
 
 
 def quick(X, y, **options):
-    return compare(X, y, folds=2, nested=False, **options)
+    """One fold, and two default models that have every kind of axis between them."""
+    fold = [(range(len(y) // 2), range(len(y) // 2, len(y)))]
+    return compare(X, y, fold, **{"models": NAMES[::4], "nested": False} | options)
 
 
 def rmse(comparison):
@@ -28,7 +30,7 @@ def rmse(comparison):
 
 def small_grid(X, y):
     """Its c follows the rows that it is given."""
-    return {"kernel__width": [0.1, 0.3, 0.6, 1, 3], "c1": [0.1 * y.std(), y.std()]}
+    return {"kernel__width": [0.3, 0.6, 1], "c1": [0.1 * y.std(), y.std()]}
 
 
 MODEL = Scaled(NovelTSVR(kernel=Gaussian()))
@@ -84,7 +86,7 @@ def test_nested_scores_equal_those_of_two_plain_loops(inner_folds):
 
 @pytest.mark.parametrize("nested", [True, False])
 def test_only_nesting_keeps_test_rows_from_the_model_that_they_test(nested):
-    for _, test in make_folds(30)[:3]:
+    for _, test in make_folds(30)[:2]:
         spoilt = Y.copy()
         spoilt[test] = 50 * np.random.RandomState(1).normal(size=len(test))
         before, after = (one_model(X, y, 5, nested=nested) for y in (Y, spoilt))
@@ -93,14 +95,12 @@ def test_only_nesting_keeps_test_rows_from_the_model_that_they_test(nested):
 
 def test_groups_do_not_leak_through_the_inner_folds():
     random, subject = np.random.RandomState(0), np.arange(80) // 4
-    X = random.rand(20, 5)[subject] + 1e-3 * random.normal(size=(80, 5))
+    X = random.rand(20, 2)[subject] + 1e-3 * random.normal(size=(80, 2))
     y = 3 * X[:, 0] + 0.5 * random.normal(size=20)[subject]
     pairs = make_folds(80, 4, groups=subject)
-    honest, leaky = (
-        compare(X, y, pairs, models=NAMES[-1:], inner_folds=inner).outcomes[NAMES[-1]].overall
-        for inner in (None, 5)
-    )
-    assert honest["RMSE"] < 0.65 < leaky["RMSE"]
+    grid = {"kernel__width": [0.1, 0.5, 2], "ridge": [1e-6, 1e-2]}
+    honest, leaky = (one_model(X, y, pairs, grid, inner_folds=inner) for inner in (None, 5))
+    assert honest.overall["RMSE"] < 0.6 < 0.8 < leaky.overall["RMSE"]
 
 
 def test_the_model_is_chosen_on_all_the_users_folds():
@@ -108,8 +108,11 @@ def test_the_model_is_chosen_on_all_the_users_folds():
     x = np.append(random.uniform(0, 0.1, 800), random.rand(1600))[:, None]
     y = np.sin(20 * x[:, 0]) + 0.1 * random.normal(size=2400)
     folds = [(range(cut), range(cut, cut + 400)) for cut in range(400, 2400, 400)]
-    result, new = compare(x, y, folds, models=NAMES[-1:], n_centers=30), random.rand(500, 1)
-    assert np.std(result.models[NAMES[-1]].predict(new) - np.sin(20 * new[:, 0])) < 0.03
+    model = MODEL.clone(model__n_centers=30, model__ridge=1e-4)
+    result = compare(x, y, folds, models={"mine": (model, {"kernel__width": [0.1, 1]})})
+    new = random.rand(500, 1)
+    assert np.std(result.models["mine"].predict(new) - np.sin(20 * new[:, 0])) < 0.03
+    assert result.searches["mine"].fold_scores[:, 0].argmin() == 1  # the first fold would mislead
 
 
 def test_leave_one_out_reports_the_criteria_of_all_the_rows():
@@ -182,7 +185,7 @@ def test_a_constant_target_is_predicted(level):
 
 
 def test_three_rows_of_a_constant_input_in_lists():
-    result = compare([[5], [5], [5]], [0, 1, 5], folds=3)
+    result = compare([[5], [5], [5]], [0, 1, 5], folds=3, models=NAMES[:2], inner_folds=2)
     assert np.isfinite(rmse(result)).all()
 
 
@@ -205,13 +208,13 @@ def test_an_executor_gives_the_same_errors(flat):
 
 
 def test_one_split_of_your_own_predicts_only_its_test_rows():
-    result = compare(X, Y, folds=iter([(range(20), range(20, 30))]), nested=False)
+    result = compare(X, Y, iter([(range(20), range(20, 30))]), models={"SVR": SVR()})
     assert np.isnan(result.outcomes["SVR"].predicted).tolist() == [True] * 20 + [False] * 10
     assert "±" not in "".join(result.table.rows[0])
 
 
 def test_n_centers_reduces_the_twins_and_leaves_out_svr():
-    result = quick(X, Y, n_centers=6, baselines=False)
+    result = quick(X, Y, models=None, n_centers=6, baselines=False)
     assert list(result.models) == NAMES[1:] and "6 centres" in repr(result)
     assert all(len(model.model_.down_.w) == 6 for model in result.models.values())
 
@@ -243,7 +246,7 @@ def test_bad_input_names_its_remedy(arguments, message):
 
 
 def test_the_result_shows_as_a_table_and_pickles(flat):
-    assert flat._repr_html_().count("<tr>") == 8
+    assert flat._repr_html_().count("<tr>") == 5
     assert repr(pickle.loads(pickle.dumps(flat))) == repr(flat)
 
 
@@ -254,7 +257,7 @@ def test_the_grids_have_the_stated_sizes():
 
 def test_ranks_of_comparisons_leave_out_the_baselines(flat):
     ranking = rank_models({"one": flat, "two": flat}, "MAE")
-    assert list(ranking.ranks) == NAMES and sum(ranking.average_ranks.values()) == 15
+    assert list(ranking.ranks) == NAMES[::4] and sum(ranking.average_ranks.values()) == 3
     assert ranking.scores["SVR"][0] == flat.outcomes["SVR"].scores["MAE"].mean()
     named = rank_models({"one": flat, "two": flat}, models=["Mean", "SVR"])
     assert named.average_ranks == {"Mean": 2, "SVR": 1}

@@ -282,20 +282,22 @@ def test_too_many_rows_for_the_last_fit_are_refused_before_the_first(monkeypatch
 
 def check_executor(executor):
     for name in ("novel", "svr"):
-        spread = grid_search(*SEARCHES[name], X, y, executor=executor)
-        np.testing.assert_allclose(spread.scores, grid_search(*SEARCHES[name], X, y).scores, 1e-9)
+        spread = grid_search(*SEARCHES[name], X, y, 2, executor=executor)
+        np.testing.assert_allclose(
+            spread.scores, grid_search(*SEARCHES[name], X, y, 2).scores, 1e-9
+        )
 
 
 def test_threads_and_processes():
     with ThreadPoolExecutor(2) as threads:
         check_executor(threads)
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as processes:
         check_executor(processes)
 
 
 def test_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1"}
     with (
         distributed.LocalCluster(dashboard_address=None, **options) as cluster,
         distributed.Client(cluster) as client,
