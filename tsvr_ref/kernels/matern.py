@@ -29,7 +29,7 @@ class Columns(NamedTuple):
     crowded end of a skewed column much as a logarithm does.
     """
 
-    count: int  # type: ignore[assignment]  # the number of columns of X
+    total: int  # the number of columns of X
     varying: Indices  # those that are not constant; the fields below cover only these
     mean: Array
     deviation: Array
@@ -61,8 +61,8 @@ class Columns(NamedTuple):
 
     def read(self, X: Array) -> tuple[Array, Array]:
         """The standardised values S and ranks R of the rows of X."""
-        if X.shape[1] != self.count:
-            raise ValueError(f"This kernel was learnt on {self.count} columns, not {X.shape[1]}.")
+        if X.shape[1] != self.total:
+            raise ValueError(f"This kernel was learnt on {self.total} columns, not {X.shape[1]}.")
         S = (X[:, self.varying] - self.mean) / self.deviation
         R = np.empty_like(S)
         for j, (knots, rank) in enumerate(self.ranks):
@@ -137,4 +137,4 @@ class LearntMatern(Kernel):
         return self.features(A) @ self.features(B).T
 
     def __repr__(self) -> str:
-        return f"<LearntMatern: {self.columns.count} columns, {self.size} centres>"
+        return f"<LearntMatern: {self.columns.total} columns, {self.size} centres>"

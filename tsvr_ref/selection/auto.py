@@ -114,7 +114,7 @@ class AutoTSVR(Regressor):
         """What was learnt, with a row for each column, the most important first."""
         effects, names, model = self._effects(), self._names(), self.model_
         rows = [
-            [names[j], f"{effects[j]:.3g}", f"{self.widths_[j]:.3g}", f"{self.warps_[j]:.2f}"]
+            [names[j], f"{effects[j]:.4g}", f"{self.widths_[j]:.4g}", f"{self.warps_[j]:.2f}"]
             for j in np.argsort(np.negative(effects), kind="stable")
         ]
         note = (
@@ -156,7 +156,8 @@ def distinct_rows(X: Array, y: Array, columns: Columns) -> tuple[Rows, float]:
     first = [seen.setdefault(row.tobytes(), i) for i, row in enumerate(S + 0.0)]  # -0.0 is 0.0
     kept, group, count = np.unique(first, return_inverse=True, return_counts=True)
     means = np.bincount(group, y) / count
-    return Rows(S[kept], R[kept], means, count), float(np.mean((y - means[group]) ** 2))
+    rows = Rows(S[kept], R[kept], means, count.astype(float))
+    return rows, float(np.mean((y - means[group]) ** 2))
 
 
 def centres(placed: Array, ridge: float, most: int) -> tuple[Array, Array]:

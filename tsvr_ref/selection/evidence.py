@@ -27,12 +27,12 @@ BLOCK = 256  # rows; up to this many, the evidence is exact
 
 
 class Rows(NamedTuple):
-    """Distinct training rows. One that occurs `count` times has the mean of its targets."""
+    """Distinct training rows. One that occurs `repeats` times has the mean of its targets."""
 
     S: Array  # the standardised values
     R: Array  # the standardised ranks
     y: Array
-    count: Array  # type: ignore[assignment]
+    repeats: Array
 
 
 class Evidence(NamedTuple):
@@ -54,23 +54,23 @@ def unpack(theta: Array) -> tuple[Shape, float]:
 def evidence(theta: Array, blocks: list[Rows]) -> Evidence:
     """The evidence of blocks of rows that are taken to be independent, and its derivatives."""
     terms = zip(*(_block_terms(*unpack(theta), rows) for rows in blocks), strict=True)
-    s, log_det, traces, fits, information, squares = map(sum, terms)
+    s, log_det, traces, fits, information, squares = (np.sum(term, axis=0) for term in terms)
     s += 1e-20  # in case the targets are constant within every block
     freedom = sum(len(rows.y) - 1 for rows in blocks)  # each block's intercept takes one
     return Evidence(
         value=(freedom * np.log(s) + log_det) / 2,
         gradient=(traces - freedom * fits / s) / 2,
         curvature=freedom * (information - np.outer(fits, fits) / s) / (2 * s),
-        error=squares / sum(rows.count.sum() for rows in blocks),
+        error=squares / sum(rows.repeats.sum() for rows in blocks),
     )
 
 
 def _block_terms(shape: Shape, ridge: float, rows: Rows) -> tuple[Array, ...]:
     """One block's share of each sum in `evidence`."""
-    S, R, y, count = rows
+    S, R, y, repeats = rows
     Z, T = placed = shape.place(S, R)
     C, decay = similarity(placed, placed)
-    C.flat[:: len(y) + 1] += ridge / count  # the covariance of the targets: signal plus noise
+    C.flat[:: len(y) + 1] += ridge / repeats  # the covariance of the targets: signal plus noise
 
     # P is the inverse of C, with the part that a free intercept explains taken out.
     W = inverse_cholesky(C)
@@ -96,7 +96,7 @@ def _block_terms(shape: Shape, ridge: float, rows: Rows) -> tuple[Array, ...]:
     warp_trace, warp_Da = matern((R - S) * (shape.warps * (1 - shape.warps) / shape.widths))
     # Column t of T adds t t' to C, in proportion to the linear weight and to 1 / width^2.
     linear_trace, linear_Da = (P @ T * T).sum(axis=0), T * (a @ T)
-    noise = (ridge - LEAST_RIDGE) / count
+    noise = (ridge - LEAST_RIDGE) / repeats
     traces = np.hstack(
         [width_trace - 2 * linear_trace, warp_trace, linear_trace.sum(), P.diagonal() @ noise]
     )
@@ -151,7 +151,10 @@ def learn(rows: Rows, report: Callable[[], object]) -> tuple[Shape, float, float
         value, gradient, curvature, error = evidence(theta, blocks)
         slope = precision @ (theta - mean)
         return Evidence(
-            value + (theta - mean) @ slope / 2, gradient + slope, curvature + precision, error
+            value + float((theta - mean) @ slope) / 2,
+            gradient + slope,
+            curvature + precision,
+            error,
         )
 
     # Seen through a wide kernel, a fast wave looks like noise, and no small step reveals it.
