@@ -47,13 +47,16 @@ def broken_links(page):
     """The links that lead nowhere.
 
     GitHub and JupyterLab make different anchors from one heading, so a link to a section
-    must name an explicit `<a id="...">`.
+    must name an explicit `<a id="...">`. JupyterLab finds it only if it is in ASCII.
     """
     broken = []
     for link in links(page):
         path, _, fragment = unquote(link).partition("#")
         target = page.parent / path if path else page
-        if not target.exists() or (fragment and f'<a id="{fragment}">' not in prose(read(target))):
+        found = target.exists()
+        if found and fragment:
+            found = fragment.isascii() and f'<a id="{fragment}">' in prose(read(target))
+        if not found:
             broken.append(link)
     return broken
 

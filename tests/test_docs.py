@@ -113,10 +113,10 @@ def test_a_block_fails_or_skips_as_it_should(code, outcome, tmp_path, monkeypatc
 def test_broken_links_are_found(tmp_path):
     (tmp_path / "b.md").write_text('<a id="one"></a>\n\n# One\n# Two\n```\n<a id="code"></a>\n```')
     good = ["b.md", "b.md#one", "#here", "https://example.org"]
-    bad = ["c.md", "b.md#two", "b.md#code", "#there"]
+    bad = ["c.md", "b.md#two", "b.md#code", "#there", "#ε"]
     page = tmp_path / "a.md"
     links = " ".join(f"[`a`]({link})" for link in good + bad)
-    page.write_text(f'<a id="here"></a>\n{links} `f[0](x)` <img src="d.png">')
+    page.write_text(f'<a id="here"><a id="ε">\n{links} `f[0](x)` <img src="d.png">', "utf-8")
     assert broken_links(page) == [*bad, "d.png"]
 
 
