@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -36,9 +37,10 @@ def test_the_defaults_find_the_sinc_under_its_noise(model):
 
 @pytest.mark.parametrize("model", ESTIMATORS)
 @pytest.mark.parametrize("name", BENCHMARKS)
-def test_the_defaults_beat_the_mean_on_each_real_set(name, model, data_dir):
-    runs = [scores(name, model, data_dir=data_dir, seed=seed) for seed in range(8)]
-    assert sorted(run["SSE/SST"] for run in runs)[3] < 1
+def test_the_defaults_beat_the_mean_on_each_real_set(name, model, data_dir, thorough):
+    seeds = range(8 if thorough or name != "auto-mpg" else 1)  # the small sets' errors vary most
+    runs = [scores(name, model, data_dir=data_dir, seed=seed) for seed in seeds]
+    assert statistics.median_low(run["SSE/SST"] for run in runs) < 1
     if name == "auto-mpg":
         assert runs[0]["RMSE"] < 3
 

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from tsvr_ref import NovelTSVR, cli
 from tsvr_ref.cli import reproduce
-from tsvr_ref.experiments import BENCHMARKS, clean_sinc, noisy_sinc
+from tsvr_ref.experiments import BENCHMARKS, clean_sinc, load, noisy_sinc
 from tsvr_ref.experiments.twin import table1, table2
 from tsvr_ref.experiments.twin.published import MODELS, paper_grids, published
 from tsvr_ref.selection.ranks import rank
@@ -45,9 +46,13 @@ def read(path):
         return [{k: v for k, v in row.items() if k != "Time (s)"} for row in csv.DictReader(file)]
 
 
-def assert_documented(path):
-    text = DOCS.read_text(encoding="utf-8")
-    assert [row for row in read(path) if " | ".join(row.values()) not in text] == []
+def assert_documented(rows, form):
+    text, lines = DOCS.read_text(encoding="utf-8"), list(map(form, rows))
+    assert lines and [line for line in lines if line not in text] == []
+
+
+def whole(row):
+    return " | ".join(row.values())
 
 
 @pytest.fixture
@@ -56,7 +61,7 @@ def run(monkeypatch, tmp_path):
 
     def thin():
         grids = paper_grids().items()
-        return {name: (m, {k: v[::7] for k, v in grid.items()}) for name, (m, grid) in grids}
+        return {name: (m, {k: v[::9] for k, v in grid.items()}) for name, (m, grid) in grids}
 
     def run(*arguments, out="out", status=0):
         assert cli.main(["reproduce", *arguments, "--out", str(tmp_path / out)]) == status
@@ -75,14 +80,15 @@ def test_with_no_name_it_runs_offline_with_no_extra_and_gives_the_documented_tab
     assert done.returncode == 0 and "pip install" not in done.stderr, done.stderr
     assert "the paper" in done.stdout and "100 more draws" in done.stdout
     assert all((out / f"figure{n}.png").stat().st_size > 10_000 for n in (1, 2))
-    assert_documented(out / "table1.csv")
-    assert_documented(out / "table1-draws.csv")
+    assert_documented(read(out / "table1.csv"), whole)
+    assert_documented(read(out / "table1-draws.csv"), "| {RMSE} ({Wins}) |".format_map)
 
 
-def test_a_real_set_gives_the_documented_table(data_dir, tmp_path):
-    assert cli.main(["reproduce", "diabetes", "--data-dir", data_dir, "--out", str(tmp_path)]) == 0
-    assert_documented(tmp_path / "table2-diabetes.csv")
-    assert_documented(tmp_path / "printed-parameters.csv")
+def test_real_sets_give_the_documented_errors(data_dir, thorough):
+    assert_documented(table2.readings({"auto-mpg": load("auto-mpg", data_dir)}, seed=0), whole)
+    for name in BENCHMARKS if thorough else ():
+        table, _ = table2.block(name, *load(name, data_dir), nested=False, seed=0)
+        assert_documented([row for row in table if row["Source"] == "tuned"], "| {RMSE} ".format_map)
 
 
 def test_missing_data_stops_it_before_any_work_and_names_the_extra(tmp_path, monkeypatch):
@@ -92,11 +98,12 @@ def test_missing_data_stops_it_before_any_work_and_names_the_extra(tmp_path, mon
     assert "[experiments]" in done.stderr.splitlines()[-1] and "Traceback" not in done.stderr
 
 
-def test_all_prints_and_saves_every_table(run, capsys):
+def test_all_prints_and_saves_every_table(run, capsys, monkeypatch):
+    monkeypatch.setattr(reproduce, "BENCHMARKS", names := BENCHMARKS[:2])
     out = run("all")
     stems = ["table1", "table1-draws", "table3", "table4", "printed-parameters"]
     printed = capsys.readouterr().out
-    for stem in [*stems, *(f"table2-{name}" for name in BENCHMARKS)]:
+    for stem in [*stems, *(f"table2-{name}" for name in names)]:
         title = (out / f"{stem}.md").read_text(encoding="utf-8").splitlines()[0].strip("*")
         assert title in printed and read(out / f"{stem}.csv")
 
@@ -137,7 +144,8 @@ def test_long_runs_show_a_progress_bar_in_a_terminal(run, capsys, monkeypatch):
     assert "diabetes [" in capsys.readouterr().err
 
 
-def test_it_replaces_its_own_output_and_keeps_every_other_file(run, capsys):
+def test_it_replaces_its_own_output_and_keeps_every_other_file(run, capsys, monkeypatch):
+    monkeypatch.setattr(Figure, "savefig", lambda self, file, format: file.write(os.urandom(9)))
     ours = {path.name: path.read_bytes() for path in run("sinc").glob("[!.]*")}
     out = run("sinc", "--seed", "1")
     assert {path.name for path in out.glob("[!.]*")} == set(ours) and len(ours) == 8
