@@ -36,6 +36,9 @@ def exercise_3(my_sor, rng):
     """Repeat exercise 4.2's sweep until exercise 4.1's slope is at most 1e-11 times |q|."""
     solves(my_sor, *problem(rng)[:3])
     solves(my_sor, np.diag(rng.uniform(1, 2, 2)), -rng.uniform(4, 8, 2), rng.uniform(9, 20))
+    # Here an over-relaxed sweep lands in a corner, where a faulty stopping test may leave it.
+    rho, scale, c = rng.uniform(0.25, 0.35), rng.uniform(2, 3), rng.uniform(9, 20)
+    solves(my_sor, scale * np.array([[1, rho], [rho, 1]]), np.full(2, -1.1 * scale * c), c)
 
 
 def solves(my_sor, Q, q, c):
@@ -62,6 +65,9 @@ def steps(step, rng, rank):
         start = x.copy()
         results.append(step(Q, q, c, x))
         require(np.array_equal(x, start), "It changes the caller's x. Work on a copy.")
+    # Just inside a wall, a narrow valley leads out of the box, so only a short step descends.
+    valley, x = np.array([[1, 0.95], [0.95, 1]]), c * np.array([rng.uniform(0.003, 0.02), 0.5])
+    results.append(step(valley, -valley @ (c * np.array([-0.3, 0.8])), c, x))
     # At this solution every variable is pressed against a wall, so none is free.
     results.append(step(Q, abs(q), c, np.zeros(len(q))))
     return tuple(results)

@@ -145,8 +145,6 @@ STILL_RIGHT = {
             "1e-11 * np.linalg.norm(q) -> -0.99999999999 * np.linalg.norm(q)",
             "if steepest(x, Q @ x + q, c) <= tolerance: -> pass",
             "break -> pass",
-            "Q @ x + q -> q",
-            *(f"Q @ x -> {wrong}" for wrong in ("Q * x", "Q", "x", "q @ x")),
         ],
         "It never stops early. That wastes sweeps, but the point is the solution.",
     ),
