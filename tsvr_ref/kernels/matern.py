@@ -90,7 +90,8 @@ def similarity(left: Array, right: Array) -> tuple[Array, Array]:
     r += np.einsum("ij,ij->i", Z, Z)[:, None]
     r += np.einsum("ij,ij->i", Z2, Z2)
     np.sqrt(np.abs(r, out=r), out=r)  # rounding can leave a squared distance just below zero
-    decay = np.exp(-r)
+    decay = np.negative(r)
+    np.exp(decay, out=decay)
     r += 1
     r *= decay
     r += T @ T2.T

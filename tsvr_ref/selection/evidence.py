@@ -21,9 +21,9 @@ from tsvr_ref.linalg import Array
 from tsvr_ref.linalg.whiten import inverse_cholesky as inverse_cholesky
 
 STEPS = 20  # the most evaluations of the evidence from one start
-LONGEST_STEP = 1.5  # in any one entry of theta
+LONGEST_STEP = 2  # in any one entry of theta
 LEAST_RIDGE = 1e-8  # keeps the matrices invertible when the targets have no noise
-BLOCK = 256  # rows; up to this many, the evidence is exact
+BLOCK = 200  # rows; up to this many, the evidence is exact
 
 
 class Rows(NamedTuple):
@@ -76,13 +76,13 @@ def _block_terms(shape: Shape, ridge: float, rows: Rows) -> tuple[Array, ...]:
     W = inverse_cholesky(C)
     P = W @ W.T
     Pe = P.sum(axis=1)
-    P -= np.outer(Pe, Pe / Pe.sum())
     log_det = np.log(Pe.sum()) - 2 * np.log(W.diagonal()).sum()
+    P -= np.outer(Pe, Pe / Pe.sum(), out=W)  # W is no longer needed, so its memory is reused
     a = P @ y
 
     # Write D for the derivative of C in one entry of theta. We need only the number tr(P D)
     # and the vector D a, and matrix products give these for all the columns at once.
-    P_decay = P * decay
+    P_decay = np.multiply(P, decay, out=W)
     pulls = P_decay.sum(axis=1)[:, None] * Z - P_decay @ Z
     decay_a, decay_Za = (decay @ a)[:, None], decay @ (Z * a[:, None])
 
@@ -144,7 +144,7 @@ def learn(rows: Rows, report: Callable[[], object]) -> tuple[Shape, float, float
         return *unpack(mean), 0.0
     # The evidence of n rows costs n^3. Rows far apart say little about each other, so we add
     # up that of blocks. A block needs several rows per column to tell the columns apart.
-    blocks = neighbourhoods(rows, -(-n // max(BLOCK, n // 8, 4 * d)))
+    blocks = neighbourhoods(rows, -(-n // max(BLOCK, n // 8, 6 * d)))
 
     def posterior(theta: Array) -> Evidence:
         report()
@@ -176,19 +176,19 @@ def descend(objective: Callable[[Array], Evidence], theta: Array) -> tuple[Array
     best, length, fruitless = (theta, here), 1.0, 0
     for _ in range(STEPS - 1):
         step = -np.linalg.solve(here.curvature, here.gradient)
-        expected_gain = -length * here.gradient @ step / 2
-        if expected_gain < 0.3 or fruitless == 2:
+        # Stop if the step promises next to nothing, or the last two gained under 1% each.
+        if -length * here.gradient @ step < 1 or fruitless == 2:
             break
-        trial = theta + step * min(length, LONGEST_STEP / np.abs(step).max())
+        taken = min(length, LONGEST_STEP / np.abs(step).max())
         try:
-            there = objective(trial)
+            there = objective(theta + taken * step)
         except np.linalg.LinAlgError:  # so little noise is left that rounding hides it
             break
         if there.value >= here.value:  # the step was too long
-            length /= 3
+            length = taken / 3
             continue
-        theta, here, length = trial, there, min(2 * length, 1.0)
-        fruitless = 0 if here.error < 0.998 * best[1].error else fruitless + 1
+        theta, here, length = theta + taken * step, there, min(2 * length, 1.0)
+        fruitless = 0 if here.error < 0.99 * best[1].error else fruitless + 1
         if here.error < best[1].error:
             best = theta, here
     return best
