@@ -12,7 +12,7 @@ class Paper:
     def __init__(self, problem, variant):
         X, Y = problem.X, problem.y
         self.novel = variant.model.__name__ == "NovelTSVR"
-        self.ridge = 1.0 if self.novel else 1e-7 if variant.kernel else 0.0
+        self.ridge = variant.ridge
         self.A = X
         if variant.kernel:
             self.A = np.exp(-np.sum((X[:, None] - X[None]) ** 2, axis=2) / problem.width**2)

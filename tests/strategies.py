@@ -1,16 +1,15 @@
 """Random regression problems, as awkward as real ones."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pytest
-from hypothesis import reject
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from tsvr_ref import TSVR, NovelTSVR
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.qp import SOR, ConvergenceError
 
 # Small integers make ties and repeated rows; thousandths make general positions.
 values = st.one_of(st.integers(-3, 3), st.integers(-5000, 5000).map(lambda k: k / 1000))
@@ -25,6 +24,11 @@ class Variant:
     model: type
     kernel: bool
     solver: str
+
+    @property
+    def ridge(self):
+        """The paper's: 1 for its own model, and next to nothing for Peng's."""
+        return 1.0 if self.model is NovelTSVR else 1e-7 if self.kernel else 0.0
 
     def __str__(self):
         return f"{self.model.__name__}-{'kernel' if self.kernel else 'linear'}-{self.solver}"
@@ -54,15 +58,23 @@ class Problem:
         """The fitted model, after changing some of this problem's fields."""
         p = replace(self, **changes)
         kernel = Gaussian(p.width) if variant.kernel else None
-        solver = SOR(max_iter=3000) if variant.solver == "sor" else "newton"
-        model = variant.model(p.c1, p.c2, p.epsilon1, p.epsilon2, kernel, solver=solver)
-        try:
-            return model.fit(p.X, p.y)
-        except ConvergenceError:
-            # SOR may be too slow, and then says so; test_qp.py bounds how often. Newton may not.
-            if variant.solver == "sor":
-                reject()
-            raise
+        model = variant.model(p.c1, p.c2, p.epsilon1, p.epsilon2, kernel, variant.ridge)
+        return model.set_params(solver=variant.solver).fit(p.X, p.y)
+
+
+class SmallProblem(NamedTuple):
+    A: np.ndarray
+    Y: np.ndarray
+    c1: float
+
+
+@st.composite
+def small_problems(draw):
+    """Up to 8 rows and 3 columns of numbers under 10, which shrink to small integers."""
+    n, d = draw(st.integers(1, 8)), draw(st.integers(1, 3))
+    A = draw(arrays(float, (n, d), elements=values, fill=st.nothing()))
+    Y = draw(arrays(float, n, elements=values, fill=st.nothing()))
+    return SmallProblem(A, Y, draw(st.sampled_from([1.0, 0.1, 10.0])))
 
 
 @st.composite

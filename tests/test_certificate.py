@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
+import referee
 from reference import Paper
-from strategies import VARIANTS, Problem, every_variant, ordinary
+from strategies import VARIANTS, Problem, every_model, every_variant, ordinary
 
 from tsvr_ref import NovelTSVR
-from tsvr_ref.equations import down_bound, kkt
-from tsvr_ref.equations.design import Design
-from tsvr_ref.linalg import EPS
-from tsvr_ref.qp import solve_box_qp
+from tsvr_ref.equations import down_bound
+from tsvr_ref.equations.algorithm import slack
+from tsvr_ref.estimators import Report, check_down, check_up
+from tsvr_ref.estimators.residuals import relative
+from tsvr_ref.linalg import Factored
+from tsvr_ref.qp import SOR, solve_box_qp
 
 both_bounds = pytest.mark.parametrize("side", ["down", "up"])
 pytestmark = pytest.mark.equation(15, 16, 17, 18, 19, 20)
@@ -21,7 +24,7 @@ class Claim:
     def __init__(self, variant, side, problem=None):
         problem = problem or ordinary()
         model, self.paper = problem.fit(variant), Paper(problem, variant)
-        self.design, self.side = Design(self.paper.A, self.paper.ridge), side
+        self.m, self.side = Factored(self.paper.A, self.paper.ridge), side
         bound, self.c = (model.down_, problem.c1) if side == "down" else (model.up_, problem.c2)
         self.u, self.xi, self.alpha = bound.u.copy(), bound.slack.copy(), bound.multipliers.copy()
         self.beta, self.anchor = self.c - self.alpha, self.paper.anchor(model.down_.u)
@@ -30,8 +33,8 @@ class Claim:
     def report(self):
         claim = self.u, self.xi, self.alpha, self.beta
         if self.side == "down":
-            return kkt.check_down(self.design, self.paper.g1, self.c, *claim)
-        return kkt.check_up(self.design, self.paper.g2, self.c, self.anchor, *claim)
+            return check_down(self.m, self.paper.g1, self.c, *claim)
+        return check_up(self.m, self.paper.g2, self.c, self.anchor, *claim)
 
 
 @every_variant
@@ -64,48 +67,65 @@ def test_a_perturbation_is_named(variant, side, name, where, change, must_fail, 
 @every_variant
 def test_the_solution_of_24_as_printed_fails(variant):
     claim = Claim(variant, "down")
-    p, qp = claim.paper, down_bound.dual(claim.design, claim.paper.g1, claim.c).qp
+    p, qp = claim.paper, down_bound.dual(claim.m, claim.paper.g1, claim.c).qp
     claim.alpha = solve_box_qp(qp.Q.toarray(), -qp.q, claim.c).x  # the printed sign
-    claim.beta, claim.u = claim.c - claim.alpha, down_bound.weights(claim.design, p.g1, claim.alpha)
-    claim.xi = down_bound.slack(p.g1 - p.G @ claim.u, claim.c, claim.alpha)
+    claim.beta, claim.u = claim.c - claim.alpha, down_bound.weights(claim.m, p.g1, claim.alpha)
+    claim.xi = slack(p.g1 - p.G @ claim.u, claim.alpha, claim.c)
     failed = set(claim.report().failed)
     assert {"18", "19", "gap"} <= failed
     assert not {"15", "16", "17"} & failed  # these hold for any alpha
 
 
-@pytest.mark.parametrize("variant", VARIANTS[::2], ids=str)
-@both_bounds
-@pytest.mark.parametrize("seed", range(12))
-def test_each_residual_is_on_its_documented_scale(variant, side, seed):
-    random, base = np.random.RandomState(seed), ordinary(seed, n=6, d=2)
-    claim = Claim(variant, side, Problem(base.X + 3, base.y + 7, *10 ** random.uniform(-2, 3, 2)))
-    claim.u = random.normal(size=len(claim.u))
-    claim.xi, claim.alpha, claim.beta = random.normal(
-        0.5, 10 ** random.uniform(-2, 2, (3, 1)), (3, 6)
-    )
-    p, xi, alpha, beta, c = claim.paper, claim.xi, claim.alpha, claim.beta, claim.c
-    g, u, u0 = (p.g1, claim.u, 0 * claim.u) if side == "down" else (-p.g2, -claim.u, -claim.anchor)
+@every_model
+@pytest.mark.parametrize("seed", range(3))
+def test_only_18_and_19_catch_a_wrong_alpha(variant, seed):
+    claim = Claim(variant, "down")
+    p, random = claim.paper, np.random.RandomState(seed)
+    claim.alpha = np.clip(random.uniform(-1, 2, len(p.e)), 0, 1) * claim.c
+    claim.beta, claim.u = claim.c - claim.alpha, down_bound.weights(claim.m, p.g1, claim.alpha)
+    claim.xi = slack(p.g1 - p.G @ claim.u, claim.alpha, claim.c)
+    assert set(claim.report().failed) == {"18", "19", "gap", "error"}
 
-    mean, share, r = p.A.mean(axis=0), 100 * EPS / 1e-8, g - p.G @ u
-    size, w = abs(p.A - mean) + share * abs(mean), abs(u[:-1]) + abs(u0[:-1])
-    t = abs(g - g.mean()) + size @ w + abs(r.mean()) + abs(alpha)
-    t += share * (abs(g) + abs(u[-1]) + abs(u0[-1]))
-    length, report = size.max(axis=0) + p.ridge**0.5, claim.report()
-    gradient = p.ridge * (u - u0)[:-1] - (p.A - mean).T @ (r - alpha)
-    assert report.residuals == pytest.approx(
-        {
-            "15": max(abs(gradient) / length) / max((size.T @ t + p.ridge * w) / length),
-            "16": abs(sum(r - alpha)) / sum(t),
-            "17": max(abs(c - alpha - beta)) / c,
-            "18": max(*-(r + xi), *-xi, 0) / max(t),
-            "19": sum(abs(alpha * (r + xi))) / sum(abs(alpha)) / max(t),
-            "20": max(sum(abs(beta * xi)) / sum(abs(beta)) / max(t), *(-beta / c)),
-            "sign": max(*-alpha, 0) / min(c, max(t)),
-            "gap": abs(report.primal - report.dual) / (t @ t),
-        },
-        rel=1e-10,
-        abs=1e-15,
-    )
+
+@every_model
+@both_bounds
+def test_each_residual_has_no_units_and_is_of_the_size_of_the_fault(variant, side):
+    def report(unit, fault):
+        base, random = ordinary(), np.random.RandomState(0)
+        numbers = (unit * v for v in (base.y, base.c1, base.c2, base.epsilon1, base.epsilon2))
+        claim = Claim(variant, side, Problem(base.X, *numbers, base.width))
+        for values in (claim.u, claim.xi, claim.alpha, claim.beta):
+            values += fault * unit * random.normal(size=len(values))
+        return claim.report().residuals
+
+    plain, scaled, smaller = report(1, 1e-4), report(2.0**-30, 1e-4), report(1, 1e-5)
+    assert scaled == pytest.approx(plain, rel=1e-3)
+    assert smaller == pytest.approx({name: value / 10 for name, value in plain.items()}, rel=0.1)
+    if variant.ridge != 1e-7:  # there the weights are a thousand times the targets
+        assert all(1e-7 < value < 3e-3 for value in plain.values()), plain
+
+
+@pytest.mark.parametrize("tol", [0.3, 0.03, 1e-3, 1e-10])
+@pytest.mark.parametrize("variant", VARIANTS[:4:2], ids=str)
+def test_the_error_line_is_the_true_error_of_a_solver_that_stops_early(variant, tol):
+    problem = ordinary(n=14)
+    model = problem.fit(variant).set_params(solver=SOR(tol=tol)).fit(problem.X, problem.y)
+    certificate, true = model.certificate(), referee.error(model, problem.X)
+    assert certificate.error == pytest.approx(true, rel=0.5, abs=1e-8)
+    if true > 2e-4 * problem.y.std():
+        assert "error" in certificate.down.failed + certificate.up.failed
+
+
+def test_a_primal_below_its_dual_fails_however_large_the_weights_are():
+    # Two nearly equal columns need huge weights of opposite sign, which inflate the scales.
+    base = ordinary()
+    X = np.column_stack([base.X[:, 1], base.X[:, 1] + 1e-7 * base.X[:, 0]])
+    claim = Claim(VARIANTS[4], "down", Problem(X, base.y, 0.3))
+    assert not claim.report().failed
+    claim.xi *= 0.99
+    report = claim.report()
+    assert report.primal < report.dual - 1e-3
+    assert report.failed == ["gap"]
 
 
 def test_an_offset_hides_no_error():
@@ -125,9 +145,9 @@ def test_a_column_in_small_units_hides_no_error():
 
 
 def test_the_limit_is_1e_8_and_nan_fails():
-    residuals = {"15": 1e-8, "16": 1.1e-8, "17": np.nan, "18": kkt.relative(1e-300, 0)}
-    assert kkt.Report(residuals, 0.0, 0.0).failed == ["16", "17", "18"]
-    assert kkt.relative(0, 0) == 0
+    residuals = {"15": 1e-8, "16": 1.1e-8, "17": np.nan, "18": relative(1e-300, 0)}
+    assert Report(residuals, 0.0, 0.0, 0.0, 0.0).failed == ["16", "17", "18"]
+    assert relative(0, 0) == 0
 
 
 def test_it_prints_by_equation_number():
@@ -135,11 +155,22 @@ def test_it_prints_by_equation_number():
     model = NovelTSVR().fit(problem.X, problem.y)
     for text in (str(model.certificate()), model.certificate()._repr_html_()):
         assert all(f"({n})" in text for n in range(15, 21))
-        assert all(word in text for word in ("passed", "primal", "dual", "gap", "up-bound"))
+        assert all(
+            word in text
+            for word in (
+                "passed",
+                "primal",
+                "dual",
+                "gap",
+                "up-bound",
+                "y&#x27;s units" if "<" in text else "y's units",
+            )
+        )
 
     model.up_.u[-1] += 1
     certificate = model.certificate()
     assert not certificate.ok
     assert not certificate
     assert not certificate.down.failed
+    assert certificate.error == pytest.approx(1)
     assert "FAILS" in next(line for line in str(certificate).splitlines() if "(16)" in line)

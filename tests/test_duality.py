@@ -8,7 +8,7 @@ from reference import Paper
 from strategies import every_model, every_variant, problems
 
 from tsvr_ref.equations import down_bound, up_bound
-from tsvr_ref.equations.design import Design
+from tsvr_ref.linalg import Factored
 
 
 @pytest.mark.equation(12, 13, 24, 26, 30, 31, 33, 34)
@@ -17,7 +17,7 @@ from tsvr_ref.equations.design import Design
 def test_weak_duality_at_any_feasible_point(problem, variant, seed, distance):
     # Points near the solution are the sharp ones: there the two sides nearly touch.
     model, p, random = problem.fit(variant), Paper(problem, variant), np.random.RandomState(seed)
-    design, anchor = Design(p.A, p.ridge), p.anchor(model.down_.u)
+    m, anchor = Factored(p.A, p.ridge), p.anchor(model.down_.u)
 
     def near(v):
         return v + distance * random.normal(size=len(v))
@@ -26,10 +26,10 @@ def test_weak_duality_at_any_feasible_point(problem, variant, seed, distance):
     xi, eta = np.maximum(p.G @ u1 - p.g1, 0), np.maximum(p.g2 - p.G @ u2, 0)
     alpha = np.clip(near(model.down_.multipliers), 0, p.c1)
     gamma = np.clip(near(model.up_.multipliers), 0, p.c2)
-    primal = down_bound.primal(design, p.g1, p.c1, u1, xi)
-    assert down_bound.dual(design, p.g1, p.c1).value(alpha) <= primal + 1e-9 * (1 + primal)
-    primal = up_bound.primal(design, p.g2, p.c2, anchor, u2, eta)
-    assert up_bound.dual(design, p.g2, p.c2, anchor).value(gamma) <= primal + 1e-9 * (1 + primal)
+    primal = down_bound.primal(m, p.g1, p.c1, u1, xi)
+    assert down_bound.dual(m, p.g1, p.c1).value(alpha) <= primal + 1e-9 * (1 + primal)
+    primal = up_bound.primal(m, p.g2, p.c2, anchor, u2, eta)
+    assert up_bound.dual(m, p.g2, p.c2, anchor).value(gamma) <= primal + 1e-9 * (1 + primal)
 
 
 @pytest.mark.equation(12, 13, 24, 26, 30, 31, 33, 34)

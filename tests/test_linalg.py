@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from tsvr_ref import TSVR, NovelTSVR
+from tsvr_ref.equations import Matrices
 from tsvr_ref.kernels import Gaussian
-from tsvr_ref.linalg import EPS, Dense, LowRank, centre, gram, whiten
+from tsvr_ref.linalg import EPS, Dense, Factored, LowRank, centre, gram, leave_one_out_errors
+from tsvr_ref.linalg.whiten import whiten
 
 
 def kernel_matrix(n, d, width):
@@ -29,7 +31,7 @@ MATRICES = {
 @pytest.mark.parametrize("name", MATRICES)
 def test_whiten_gives_the_hat_matrix_of_an_svd(name, ridge):
     A, mean = centre(MATRICES[name])
-    Z, W = whiten(A, ridge, mean)
+    Z, W, _ = whiten(A, ridge, mean)
     U, s, _ = np.linalg.svd(A, full_matrices=False)
     s[s < 1e-14 * s[0]] = 0
     # Rounding A itself gives it singular values near EPS s[0], and the hat matrix feels them.
@@ -49,7 +51,9 @@ def test_a_narrow_factor_passes_against_the_true_kernel_matrix(model, width):
     random = np.random.RandomState(1)
     X = random.rand(700, 2)
     y = np.sin(6 * X[:, 0]) + random.normal(0, 0.2, 700)
-    assert model(kernel=Gaussian(width)).fit(X, y).certificate().ok
+    assert (
+        model(kernel=Gaussian(width), ridge=1e-7 if model is TSVR else 1).fit(X, y).certificate().ok
+    )
 
 
 @pytest.mark.parametrize("rows", [2, 9])
@@ -58,8 +62,50 @@ def test_both_operators_solve_a_shifted_block(rows, columns):
     random = np.random.RandomState(0)
     Z, block = random.normal(size=(12, 3)), random.permutation(12)[:rows]
     rhs = random.normal(size=(rows, *columns))
-    for shift in (0.3, random.uniform(0.1, 2, rows)):
+    for shift in (0.3, 1e-3):
         system = Z[block] @ Z[block].T + shift * np.eye(rows)
         for Q in (Dense(Z @ Z.T), LowRank(Z)):
             np.testing.assert_allclose(system @ Q.solve(block, shift, rhs), rhs, atol=1e-12)
             np.testing.assert_allclose(Q.toarray(), Z @ Z.T)
+
+
+@pytest.mark.parametrize("name", ["tall", "wide", "low-rank kernel", "constant"])
+def test_factored_offers_the_plain_matrices_from_either_side(name):
+    random, A = np.random.RandomState(0), MATRICES[name] + 2
+    plain, factored = Matrices(A, 0.5), Factored(A, 0.5)
+    for part in ["I", "G", "M", "N", "N_inv_Gt", "N_inv_M", "H"]:
+        expected, ours = getattr(plain, part), getattr(factored, part)
+        left, right = (random.normal(size=(2, 3, size)) for size in expected.shape)
+        for product, truth in [
+            (ours @ right[0, 0], expected @ right[0, 0]),
+            (ours @ right[0].T, expected @ right[0].T),
+            (left @ ours, left @ expected),
+            (ours @ right, right @ expected.T),  # a table of vectors
+        ]:
+            np.testing.assert_allclose(product, truth, atol=1e-6 * np.abs(truth).max() + 1e-9)
+
+
+def test_expressions_of_implicit_matrices_are_those_of_arrays():
+    A, d = MATRICES["tall"][:9, :3], np.diag(np.arange(9.0))
+
+    def expressions(m):
+        return [
+            m.H + m.I / 4,
+            d - 2 * m.H,
+            -m.H + d,
+            (m.G @ m.N_inv_M).T - 3 * m.N_inv_Gt,
+            m.H * np.arange(9),
+        ]
+
+    for ours, expected in zip(expressions(Factored(A)), expressions(Matrices(A)), strict=True):
+        np.testing.assert_allclose(np.asarray(ours), expected, atol=1e-12)
+    with pytest.raises(ValueError, match="too large to write out"):
+        np.asarray(Factored(np.ones((20_000, 1))).H)
+
+
+def test_leave_one_out_errors_are_those_of_refits():
+    A, y, ridges = MATRICES["wide"][:8, :11], np.arange(8.0) ** 2, np.array([1e-6, 0.3])
+    errors = leave_one_out_errors(A, y, ridges)
+    for i, j in np.ndindex(errors.shape):
+        u = Matrices(np.delete(A, i, 0), ridges[j]).N_inv_Gt @ np.delete(y, i)
+        assert errors[i, j] == pytest.approx(y[i] - np.append(A[i], 1) @ u, rel=1e-5)

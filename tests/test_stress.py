@@ -1,6 +1,7 @@
-"""Wild problems: each must end in a passing certificate or a clear error.
+"""Wild problems: each must end in the exact answer with a passing certificate, or in a refusal.
 
-The thorough profile fits over 100,000. To see the counts of each outcome:
+The thorough profile fits over 100,000, and puts the small ones before the high-precision
+referee, at the training points and at new ones. To see the counts of each outcome:
 
     pytest tests/test_stress.py --hypothesis-profile=thorough -n auto -rP
 """
@@ -9,11 +10,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import referee
 
-from tsvr_ref import SVR, TSVR, NovelTSVR, Scaled, kernels
-from tsvr_ref.qp import ConvergenceError
+from tsvr_ref import SVR, TSVR, NovelTSVR, PrecisionError, Scaled, kernels
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -29,13 +28,13 @@ KERNELS = {
     "chebyshev-modified": lambda unit, k, order: kernels.ModifiedChebyshev(order, k),
     "chebyshev-unified": lambda unit, k, order: kernels.UnifiedChebyshev(order, min(k, 4)),
 }
-TOO_LARGE = "SVR: c too large for the data"
+REFEREED_ROWS = 12
 FLAWS = ["collinear", "outlier", "tied x", "tied y", "repeated rows", "noise-free"]
 WILD = ["x unit", "y unit", "column units", "x offset", "y offset", "c", "ridge", "centres"]
 
 
 def build(model, kernel, n, d, flaws, seed):
-    """A model and its data. Each flaw that Hypothesis can drop makes it more ordinary."""
+    """A model and its data. With no flaws, they are ordinary."""
     random = np.random.RandomState(seed)
 
     def power(flaw, low, high, size=None):
@@ -62,53 +61,70 @@ def build(model, kernel, n, d, flaws, seed):
     k = KERNELS[kernel](x_unit, power(None, -1, 1.5), random.randint(1, 7))
     fit = SVR(c[0], epsilon[0], k) if model is SVR else model(*c, *epsilon, k)
     if model is not SVR and "ridge" in flaws:
-        fit.set_params(ridge=power(None, -9, 6))
+        fit.set_params(ridge=power(None, -18, 6))
     if model is not SVR and "centres" in flaws and k is not None:
         fit.set_params(n_centers=random.randint(1, 20))
     return Scaled(fit, (-1, 1), clip=True) if "chebyshev" in kernel else fit, X, y
 
 
-def outcome(fit, X, y):
-    """Either "certified", or the kind of refusal. Anything else is a failure."""
+def outcome(fit, X, y, refereed):
+    """Either a kind of success or a kind of refusal. Anything else is a failure."""
     core = fit.model if isinstance(fit, Scaled) else fit
     try:
         fit.fit(X, y)
-    except ConvergenceError:
-        # Only SVR may give up, and only where rounding in K beta rivals the targets.
-        assert isinstance(core, SVR)
-        inputs = Scaled(TSVR(), (-1, 1)).fit(X, y).scale(X) if core is not fit else X
-        K = inputs @ inputs.T if core.kernel is None else core.kernel(inputs, inputs)
-        assert core.c * K.max() > 1e9 * np.ptp(y)
-        return TOO_LARGE
+    except PrecisionError:
+        return "refused: float64 cannot determine it"
     except ValueError as error:
         if "exceeds 1e+100" in str(error):
-            return "kernel overflows"
+            return "refused: the kernel overflows"
         assert isinstance(core, SVR)
         assert isinstance(core.kernel, kernels.Sigmoid) or getattr(core.kernel, "kind", 1) == 2
         assert "positive semi-definite" in str(error)
-        return "SVR: indefinite kernel"
+        return "refused: SVR's kernel is indefinite"
     assert fit.certificate().ok, fit.certificate()
     assert np.isfinite(fit.predict(X)).all()
-    return "certified"
+    return verdict(getattr(fit, "model_", fit)) if refereed else "certified"
+
+
+def verdict(model):
+    X, y = model.X_, model.y_
+    if isinstance(model, SVR) and isinstance(model.kernel, kernels.Sigmoid):
+        return "certified"  # semi-definite only to ten digits, so the exact dual is not convex
+    shares = np.random.RandomState(0).dirichlet(np.full(len(y), 0.15), 6)
+    points = np.vstack([X, np.clip(X[0] + shares @ (X - X[0]), X.min(axis=0), X.max(axis=0))])
+    # The answer is rounded to float64 at last, in which epsilon takes part.
+    epsilon = max(getattr(model, name, 0) for name in ("epsilon1", "epsilon2"))
+    allowed = 1e-4 * y.std() + 1e-14 * (np.abs(y).max() + epsilon)
+    if referee.error(model, points) <= allowed:
+        return "certified and exact"
+    # Columns that differ only in their last digits count as equal: see docs/your-own-data.md.
+    assert model.kernel is None and not isinstance(model, SVR)
+    assert referee.error(model, points, rounding=1000) <= allowed
+    return "certified, and exact once columns equal but for rounding count as equal"
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("model", [NovelTSVR, TSVR, SVR])
-def test_a_certificate_or_a_clear_error(model, kernel):
-    outcomes = Counter()
-
-    @settings(max_examples=4 * settings().max_examples)
-    @given(
-        n=st.sampled_from([1, 2, 3, 5, 10, 20, 40, 80]),
-        d=st.integers(1, 8),
-        flaws=st.sets(st.sampled_from(FLAWS + WILD), max_size=6),
-        seed=st.integers(0, 2**32 - 1),
-    )
-    def check(n, d, flaws, seed):
-        outcomes[outcome(*build(model, kernel, n, d, flaws, seed))] += 1
-
-    check()
+def test_the_right_answer_or_a_clear_refusal(model, kernel, thorough):
+    random, outcomes = np.random.RandomState(list(KERNELS).index(kernel)), Counter()
+    count = 4000 if thorough else 80
+    for i in range(count):
+        refereed = i % 8 == 0
+        n = random.choice([2, 3, 5, 8, REFEREED_ROWS] if refereed else [1, 2, 3, 5, 10, 20, 40, 80])
+        flaws = set(random.choice(FLAWS + WILD, random.randint(7)).tolist())
+        case = kernel, int(n), random.randint(1, 9), flaws, random.randint(2**31)
+        try:
+            result = outcome(*build(model, *case), refereed)
+        except Exception as error:
+            raise AssertionError(f"On build({model.__name__}, *{case})") from error
+        # Without a wild scale, the only excuse is an indefinite kernel or huge Chebyshev values.
+        assert flaws & set(WILD) or "float64" not in result or "chebyshev" in kernel, case
+        outcomes[result] += 1
     print(dict(outcomes))
+
+    certified = sum(number for result, number in outcomes.items() if "certified" in result)
+    indefinite = model is SVR and kernel in ("sigmoid", "chebyshev-2")
+    assert certified >= count * (0.1 if indefinite else 0.6 if kernel == "polynomial" else 0.85)
 
 
 TIES = {"repeated rows", "outlier", "c", "tied x"}
@@ -122,9 +138,9 @@ TIES = {"repeated rows", "outlier", "c", "tied x"}
         (("polynomial", 80, 1, TIES | {"collinear"}, 0), "certified"),
         (("sigmoid", 2, 8, {"repeated rows", "collinear"}, 1904), "certified"),
         (("linear", 40, 4, {"collinear", "column units"}, 10910), "certified"),
-        (("polynomial", 3, 2, {"repeated rows", "x offset", "tied x"}, 2), TOO_LARGE),
+        (("polynomial", 3, 2, {"repeated rows", "x offset", "tied x"}, 2), "refused: float64 cannot determine it"),
     ],
     ids=["off the plane", "ties", "snapping", "K is zero", "rounding floor", "K is noise"],
 )
 def test_svr_at_the_limits_of_float64(case, expected):
-    assert outcome(*build(SVR, *case)) == expected
+    assert outcome(*build(SVR, *case), False) == expected

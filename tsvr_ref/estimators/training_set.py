@@ -74,9 +74,11 @@ def best_ridge(K: Array, y: Array) -> float:
 
 def swamps(epsilon: float, y: Array) -> PrecisionError | None:
     """The exception for an epsilon beside which the targets would be lost to rounding."""
-    if not y.any() or allowed_error(y) > max(100 * EPS * epsilon, EPS / checks.LARGEST):
+    largest = float(np.abs(y).max())
+    size = float(y.std()) if np.ptp(y) > 100 * EPS * largest else largest  # a constant's own size
+    if not largest or size >= max(1e-10 * epsilon, 1 / checks.LARGEST):
         return None
     return PrecisionError(
-        f"float64 cannot determine this fit: the targets vary by {np.ptp(y):g}, too little to keep "
-        f"their digits beside epsilon = {epsilon:g}. Rescale y, or give epsilon and c in y's units."
+        f"float64 cannot determine this fit: the targets' scale is {size:.1g}, too small to keep "
+        f"their digits beside epsilon = {epsilon:g}. Rescale y, or give epsilon in y's units."
     )
