@@ -79,7 +79,9 @@ def test_well_posed_inputs_get_the_exact_answer(model, change):
 def test_a_column_derived_from_another_counts_as_a_copy():
     celsius = X[:, :1] * 10
     both = np.column_stack([celsius, 1.8 * celsius + 32])
-    assert TSVR().fit(both, y).predict(both) == pytest.approx(TSVR().fit(celsius, y).predict(celsius))
+    assert TSVR().fit(both, y).predict(both) == pytest.approx(
+        TSVR().fit(celsius, y).predict(celsius)
+    )
 
 
 def test_targets_that_vary_too_little_beside_epsilon_are_refused():
@@ -110,6 +112,10 @@ def test_the_known_wrong_answers_on_real_data_are_refused(data_dir):
 def test_the_corners_of_the_papers_grid_and_raw_linear_fits_are_not_refused(name, data_dir):
     inputs, targets = load(name, data_dir)
     for width, c in [(2.0**power, c) for power in (-4, -1, 2, 9) for c in (0.125, 256)]:
-        assert Scaled(TSVR(c, c, kernel=Gaussian(width), ridge=1e-7)).fit(inputs, targets).certificate()
+        assert (
+            Scaled(TSVR(c, c, kernel=Gaussian(width), ridge=1e-7))
+            .fit(inputs, targets)
+            .certificate()
+        )
     for model in (NovelTSVR(), TSVR(), SVR(), SVR(c=100)):
         assert model.fit(inputs, targets).certificate()

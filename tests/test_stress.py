@@ -138,7 +138,10 @@ TIES = {"repeated rows", "outlier", "c", "tied x"}
         (("polynomial", 80, 1, TIES | {"collinear"}, 0), "certified"),
         (("sigmoid", 2, 8, {"repeated rows", "collinear"}, 1904), "certified"),
         (("linear", 40, 4, {"collinear", "column units"}, 10910), "certified"),
-        (("polynomial", 3, 2, {"repeated rows", "x offset", "tied x"}, 2), "refused: float64 cannot determine it"),
+        (
+            ("polynomial", 3, 2, {"repeated rows", "x offset", "tied x"}, 2),
+            "refused: float64 cannot determine it",
+        ),
     ],
     ids=["off the plane", "ties", "snapping", "K is zero", "rounding floor", "K is noise"],
 )
