@@ -15,6 +15,7 @@ matplotlib.use("Agg")
 # The health checks are on, but for the one that depends on how busy the machine is.
 common = {"deadline": None, "database": None, "report_multiple_bugs": False}
 common["suppress_health_check"] = [HealthCheck.too_slow]
+common["phases"] = [Phase.explicit, Phase.generate, Phase.shrink]
 settings.register_profile("quick", max_examples=40, derandomize=True, **common)
 settings.register_profile("thorough", max_examples=1000, derandomize=True, **common)
 settings.register_profile("mutation", settings.get_profile("quick"), phases=[Phase.generate])

@@ -26,7 +26,7 @@ def test_a_default_gaussian_fit_does_not_depend_on_the_columns_units(model):
     assert plain.kernel == Gaussian()
 
 
-def test_tsvr_chooses_the_ridge_with_the_least_error_in_refits():
+def test_tsvr_chooses_a_ridge_that_does_well_in_refits_and_errs_on_the_large_side():
     model = TSVR(kernel=Gaussian()).fit(X, y)
     K = model.features(X)
 
@@ -34,8 +34,9 @@ def test_tsvr_chooses_the_ridge_with_the_least_error_in_refits():
         fits = [Matrices(np.delete(K, i, 0), ridge).N_inv_Gt @ np.delete(y, i) for i in range(40)]
         return np.mean((y - np.sum(Matrices(K).G * fits, axis=1)) ** 2)
 
-    others = [error(model.ridge_ * 10.0**power) for power in (-4, -2, -1, -0.5, 0.5, 1, 2)]
-    assert error(model.ridge_) <= 1.001 * min(others)
+    errors = {power: error(model.ridge_ * 10.0**power) for power in np.arange(-4, 2.1, 0.5)}
+    assert errors[0] <= 1.1 * min(errors.values())
+    assert -1.5 <= min(errors, key=errors.get) <= 0
     assert model.ridge is None
     assert model.certificate().ok
 
@@ -80,7 +81,6 @@ def test_on_raw_real_data_the_defaults_keep_up_with_scikit_learns_svr(name, data
         ours = [twin.score(inputs[test], targets[test]) for twin in twins]
         scores.append([*ours, theirs.fit(A[train], t[train]).score(A[test], t[test])])
     novel, peng, peer = np.mean(scores, axis=0)
-    print(name, novel, peng, peer)
     assert min(novel, peng) > peer - 0.07
 
 

@@ -53,7 +53,7 @@ def test_17_c_splits_into_two_multipliers(problem):
 def test_18_the_constraints_hold(problem):
     down, r = solve(*problem)
     xi = down.slack
-    assert (r + xi).min() > -ZERO
+    assert min(r + xi) > -ZERO
     assert xi.min() >= 0
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsvr_ref import checks
+from tsvr_ref.equations import svr
 from tsvr_ref.estimators.certificate import Certificate
 from tsvr_ref.estimators.features import (
     KernelFunction,
@@ -25,6 +27,7 @@ from tsvr_ref.estimators.precision import PrecisionError
 from tsvr_ref.estimators.svr_problem import Solution, SVRProblem
 from tsvr_ref.linalg import Array
 from tsvr_ref.qp import ConvergenceError
+from tsvr_ref.qp.admm import warm_starts
 
 
 class SVR(KernelModel):
@@ -82,7 +85,7 @@ class SVR(KernelModel):
         problem, (c, epsilon) = self._problem(X, y), self._parameters(y)
         cs, epsilons, which = distinct_pairs(values.get("c", c), values.get("epsilon", epsilon))
         u, failures = np.full((len(cs), problem.A.shape[1] + 1), np.nan), {}
-        for i, solution in enumerate(_along(problem, cs.tolist(), epsilons.tolist())):
+        for i, solution in enumerate(_along(problem, cs, epsilons)):
             if isinstance(solution, Exception):
                 failures[i] = solution
             else:
@@ -117,23 +120,21 @@ def _values(X: Array, kernel: KernelFunction | None, centres: Array, u: Array) -
     return in_blocks(lambda x: features(kernel, x, centres) @ u[:-1] + u[-1], X, len(u))
 
 
-def _along(problem: SVRProblem, cs: list[float], epsilons: list[float]) -> Iterator[Any]:
-    """The solution for each sorted pair, warm-started from a neighbour's; or the exception."""
-    solved: dict[float, tuple[float, Array]] = {}  # by epsilon: the latest c, and its multipliers
-    start = None
-    for i, (c, epsilon) in enumerate(zip(cs, epsilons, strict=True)):
-        if i and c != cs[i - 1]:  # a new c starts from the last one's solution at this epsilon
-            old_c, start = solved.get(epsilon, (np.inf, None))
-            if start is not None and np.abs(start).max() == old_c:
-                start = c * (start / old_c)  # scaling keeps the sum at zero
+def _along(problem: SVRProblem, cs: Array, epsilons: Array) -> Iterator[Any]:
+    """The solution for each sorted pair of c and epsilon, from a warm start; or the exception."""
+    K, Y = problem.K, problem.Y
+    last = np.zeros(len(Y))  # the latest multipliers, over their c
+    starts = warm_starts(K, -Y, cs, epsilons)
+    for c, epsilon, start in zip(cs.tolist(), epsilons.tolist(), starts, strict=True):
+        # Where c is very small, the last solution is the better start. The dual says which is.
+        start = max(start, c * last, key=partial(svr.dual, K, Y, epsilon))
         solution: Solution | None = None
         try:
-            if start is not None:
-                with suppress(ConvergenceError, PrecisionError):  # a plain fit might still pass
-                    solution = problem.solve(c, epsilon, start)
+            with suppress(ConvergenceError, PrecisionError):  # a plain fit might still pass
+                solution = problem.solve(c, epsilon, start)
             solution = solution or problem.solve(c, epsilon)
         except (ConvergenceError, PrecisionError) as error:
             yield error
         else:
-            solved[epsilon], start = (c, solution.a), solution.a
+            last = solution.a / c
             yield solution

@@ -60,16 +60,19 @@ class TrainingSet:
 
 
 def best_ridge(K: Array, y: Array) -> float:
-    """The ridge with the least leave-one-out error in a ridge regression on K's columns."""
+    """A ridge chosen by the leave-one-out error of ridge regression on K's columns."""
     # At a small c a twin model is nearly that regression. On a large K, every k-th column
     # stands for k of them, which needs a ridge k times smaller to give much the same fit.
     k = -(-K.shape[1] // MOST_COLUMNS)
     ridges = (float(np.einsum("ij,ij->", K, K)) or 1.0) * RIDGES
     if len(y) < 3 or not np.ptp(y):  # there is nothing to choose by
         return float(np.median(ridges))
-    errors = leave_one_out_errors(K[:, ::k], y / np.ptp(y), ridges / k)
-    scores = np.mean(errors**2, axis=0)
-    return float(ridges[np.argmax(scores <= scores.min() * 1.001)])  # among near ties, the largest
+    squares = leave_one_out_errors(K[:, ::k], y / np.ptp(y), ridges / k) ** 2
+    # The constraints make a twin model vary more than that regression does. So take the largest
+    # ridge that is worse than the best by no more than half a standard error.
+    excess = squares - squares[:, [squares.mean(axis=0).argmin()]]
+    close = excess.mean(axis=0) <= 0.5 * excess.std(axis=0) / np.sqrt(len(y)) + 1e-20
+    return float(ridges[close.argmax()])
 
 
 def swamps(epsilon: float, y: Array) -> PrecisionError | None:
