@@ -3,7 +3,8 @@
     python benchmarks/site.py
 
 A frame runs from the moving of a point until the new fit, its certificate and the figure are
-laid out. It leaves out only the browser's painting.
+laid out. The last column is the processor time of the page and its worker, which counts the
+painting too, and depends less on what else the machine is doing.
 """
 
 import sys
@@ -45,6 +46,13 @@ FRAMES = """async () => {
   return times;
 }"""
 
+
+def cpu_seconds(chromium):
+    """The processor time that the browser's pages have used so far."""
+    processes = chromium.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return sum(process["cpuTime"] for process in processes if process["type"] == "renderer")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as work:
         build(Path(work, "site"))
@@ -53,10 +61,12 @@ if __name__ == "__main__":
             page.goto(f"{address}playground.html")
             browser.settle(page)
             print(f"\nPython was ready after {time.perf_counter() - start:.1f} s.\n")
-            print("| frame | median, ms | 95th percentile, ms |\n|---|--:|--:|")
+            print("| frame | median, ms | 95th percentile, ms | CPU, ms |\n|---|--:|--:|--:|")
             for name, path in CASES.items():
                 page.goto(address + path)
                 page.wait_for_timeout(100)
                 browser.settle(page)
-                median, high = np.percentile(page.evaluate(FRAMES), [50, 95])
-                print(f"| {name} | {median:.0f} | {high:.0f} |", flush=True)
+                before, times = cpu_seconds(chromium), page.evaluate(FRAMES)
+                cpu = 1000 * (cpu_seconds(chromium) - before) / len(times)
+                median, high = np.percentile(times, [50, 95])
+                print(f"| {name} | {median:.0f} | {high:.0f} | {cpu:.0f} |", flush=True)

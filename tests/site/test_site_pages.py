@@ -52,7 +52,7 @@ def test_no_link_is_dead_and_nothing_is_loaded_from_another_host(site, parsed):
             found = target.is_file() and target.is_relative_to(site.resolve()) and not url.netloc
             if not found or (anchor and anchor not in parsed[target].ids):
                 dead.append(f"{path.name}: {address}")
-    assert dead == []
+    assert not dead, "\n".join(dead)
 
 
 def test_every_page_can_be_reached_from_the_front_door(site, parsed):

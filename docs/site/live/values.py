@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import html
 import re
 
@@ -13,18 +14,20 @@ GREEK = dict(alpha="α", beta="β", gamma="γ", delta="δ", epsilon="ε", eta="�
 
 def number(value: float, small: bool = False) -> str:
     """Three decimals at most. With `small`, a value that is not zero never reads as 0."""
-    text = f"{value:.3f}".rstrip("0").rstrip(".")
+    text = f"{float(value):.3f}".rstrip("0").rstrip(".")
     if text in ("0", "-0"):
         text = f"{value:.1g}" if small and value else "0"
     return text.replace("-", "−")
 
 
+@functools.cache
 def greek(text: str) -> str:
     """The package's plain-text mathematics, with real letters and signs."""
     text = re.sub(rf"\b({'|'.join(GREEK)})(?![a-z])", lambda found: GREEK[found[0]], text)
     return re.sub(r"(?<![\w)])-", "−", text.replace(">=", "≥").replace("<=", "≤"))
 
 
+@functools.cache
 def symbols(text: str) -> str:
     """Text such as "g1 - alpha" as HTML, with letters in italics and subscripts lowered."""
     text = html.escape(greek(text), quote=False)

@@ -13,13 +13,19 @@ let kind = "linear"; // which fit the figure shows
 const figure = new Figure($("#figure"));
 const python = new Python("equations", (answer) => {
   result = answer;
-  for (const box of $$("[data-values]")) {
+  // While a newer answer is on its way, only the rows in view are worth rewriting.
+  for (const box of $$("[data-values]").filter((box) => python.free || inView(box))) {
     // This HTML is written by live/values.py, from numbers alone.
     box.innerHTML = result.values?.[box.dataset.values] ?? "";
   }
   show();
 });
 const { choose } = attachHandles(figure, { limit: largest, moved: refit, chosen: lightUp });
+
+function inView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
 
 function show() {
   figure.draw(result[kind]?.figure);
