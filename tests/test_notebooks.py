@@ -11,6 +11,8 @@ import re
 import runpy
 import shutil
 import socket
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -126,6 +128,19 @@ def test_notebook_6_refuses_a_mistyped_mutant(run):
     run(next(cells))
     with pytest.raises(ValueError, match="no mutant called 'M is double'"):
         run("fit(cloud, 1, 'M is double')")
+
+
+def test_notebook_6_s_command_prints_one_counterexample_on_one_screen(tmp_path):
+    text = prose(read(*FOLDER.glob("06_*")))
+    right, wrong = re.search(r"change `(.*?)` to `(.*?)`", text).groups()
+    arguments = re.search(r"^\.venv/bin/python (.*)", text, re.MULTILINE)[1].split()
+    for name in ("tsvr_ref", "tests"):
+        shutil.copytree(FOLDER.parent / name, tmp_path / name)
+    shutil.copy(FOLDER.parent / "setup.cfg", tmp_path)
+    file = tmp_path / "tsvr_ref" / "equations" / "down_bound.py"
+    file.write_text(file.read_text(encoding="utf-8").replace(right, wrong), encoding="utf-8")
+    result = subprocess.run([sys.executable, *arguments], cwd=tmp_path, capture_output=True)
+    assert b"1 failed" in result.stdout and len(result.stdout.splitlines()) <= 30
 
 
 def test_the_tool_saves_a_notebook_from_a_real_kernel(tmp_path, thorough):
