@@ -143,6 +143,7 @@ def spoiled(value, dtype=object):
         (spoiled({}), y, "{} in row 3, column 1"),
         (spoiled(10**400), y, "inf in row 3"),
         (spoiled(np.complex128(1j)), y, "complex"),
+        ({"a": y}, y, "X must be an array or a frame"),
         (X * 1j, y, "Complex"),
         (X[:, 0], y, "must be 2-D.*reshape"),
         (X[:0], y[:0], "0 sample"),
@@ -204,6 +205,14 @@ def test_the_types_that_only_pandas_has_are_named():
         column = pd.Series([1, 0, pd.NA, *[1] * 11], dtype=dtype)
         assert_refused(pd.DataFrame({"a": y, "b": column}), y, "missing value.*row 2, column 'b'")
     assert_refused(spoiled(pd.NA), y, "missing value.*row 3, column 1. Drop or fill")
+
+
+def test_another_library_s_frame_and_series_are_read_in_the_same_way():
+    dask = pytest.importorskip("dask.dataframe")
+    data = dask.from_pandas(frame("pandas", a=X[:, 0], b=y), npartitions=2)
+    fitted = TSVR().fit(data[["a"]], data["b"])
+    assert fitted.feature_names_in_.tolist() == ["a"]
+    assert np.array_equal(fitted.u_, TSVR().fit(X[:, :1], y).u_)
 
 
 def test_a_null_in_an_arrow_dictionary_is_not_read_as_a_number():

@@ -110,6 +110,9 @@ def _finite(name: str, data: Any, column: str) -> NDArray[np.float64]:
             try:
                 values[at] = _float(entry)
             except (TypeError, ValueError) as error:
+                if not at:  # NumPy found no entries in it, as with a dict or a polars LazyFrame
+                    message = f"{name} must be an array or a frame of numbers, not {entry!r:.60}."
+                    raise NotANumberError(message) from None
                 raise NotANumberError(
                     f"{name} has {entry!r:.60}{_place(at)}{column}: {error}. Convert it to numbers "
                     "(one 0/1 column per category, with pandas.get_dummies; a date as days since "

@@ -23,7 +23,7 @@ def is_instance(value: Any, module: str, *classes: str) -> bool:
 
 def column_names(data: Any) -> list[Any] | None:
     """A frame's column names in order, or None if `data` is not a frame."""
-    if not _is_frame(type(data)):
+    if not _is_frame(data):
         return None
     return list(data.column_names if _is_arrow(data) else data.columns)
 
@@ -32,7 +32,7 @@ def columns(frame: Any, names: list[Any]) -> Iterator[tuple[Any, Any]]:
     """Each of a frame's names with its column, from left to right."""
     for j, name in enumerate(names):
         column = frame[j if _is_arrow(frame) else name]
-        if _is_frame(type(column)):  # pandas gives all the columns that share this name
+        if _is_frame(column):  # pandas gives all the columns that share this name
             column = np.asarray(column)[:, names[:j].count(name)]
         yield name, column
 
@@ -48,9 +48,10 @@ def to_numpy(data: Any) -> NDArray[Any]:
     return np.asarray(data, dtype=object) if values.dtype.kind in "US" else values
 
 
-def _is_frame(kind: type) -> bool:
+def _is_frame(data: Any) -> bool:
     # Ask the class and never the object, because pandas shows its labels as attributes.
-    return all(getattr(kind, member, None) is not None for member in ("columns", "__array__"))
+    members = (getattr(type(data), name, None) for name in ("columns", "shape", "__array__"))
+    return all(member is not None for member in members) and len(data.shape) == 2
 
 
 def _is_arrow(frame: Any) -> bool:
