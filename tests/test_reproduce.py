@@ -88,7 +88,9 @@ def test_real_sets_give_the_documented_errors(data_dir, thorough):
     assert_documented(table2.readings({"auto-mpg": load("auto-mpg", data_dir)}, seed=0), whole)
     for name in BENCHMARKS if thorough else ():
         table, _ = table2.block(name, *load(name, data_dir), nested=False, seed=0)
-        assert_documented([row for row in table if row["Source"] == "tuned"], "| {RMSE} ".format_map)
+        assert_documented(
+            [row for row in table if row["Source"] == "tuned"], "| {RMSE} ".format_map
+        )
 
 
 def test_missing_data_stops_it_before_any_work_and_names_the_extra(tmp_path, monkeypatch):
