@@ -88,6 +88,8 @@ REFUSED = {
     "two decimal marks": (EUROPEAN.replace("0,98", "0.98"), "'slope' has '0.98' in row 2"),
     "1.234 between semicolons": ("a;b\n1.234;5\n2.500;7", "'1.234' in column 'a', row 2"),
     "1,234 alone": ('a,b\n5,"1,234"\n7,900', "'1,234' in column 'b'.*--decimal"),
+    "an open quote": (CLEAN.replace("640", '"640'), "quotation mark"),
+    "an overflow": (CLEAN.replace("2.0", "2e999"), "'2e999' in row 5"),
     "only a header": (NAMES, "no table"),
     "nothing": ("", "no table"),
     "only prices": ("a,b\n$1,$2\n$3,$4", "Remove any units"),

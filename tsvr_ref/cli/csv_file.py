@@ -15,10 +15,11 @@ import numpy as np
 import pandas as pd
 
 # A number, by its decimal mark. The other mark, a space or an apostrophe may group thousands.
+GROUPING = " \xa0\u202f'’"
 NUMBER = {
-    mark: rf"[-+−]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{other} '’{spaces}][0-9]{{3}})+)"
-    rf"(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+−]?[0-9]+)?"
-    for mark, other, spaces in [(".", ",", "\xa0\u202f"), (",", ".", "\xa0\u202f")]
+    mark: rf"[-+−]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}{GROUPING}][0-9]{{3}})+)"
+    rf"(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE](?:[-−][0-9]+|\+?0*[0-9]{{1,2}}))?"
+    for mark, other in [(".", ","), (",", ".")]
 }
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."]
 TOTAL = r"(?:.* |sub-?)?totals?:?|sum(?:me)?:?|gesamt:?"
@@ -85,15 +86,17 @@ def _cells(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str]:
     # The comma comes after the others, since it may be a part of the numbers.
     separator = next((s for s in "\t;|," if sum(s in x for x in lines) > len(lines) / 2), r"\s+")
     width = 1 + max((len(re.findall(separator.replace("|", r"\|"), x)) for x in lines), default=0)
-    cells = pd.read_csv(
-        io.StringIO(text),
-        sep=separator,
-        names=range(width),
-        dtype=str,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-    ).apply(lambda column: column.str.strip())
+    as_text = {
+        "dtype": str,
+        "na_filter": False,
+        "skip_blank_lines": False,
+        "skipinitialspace": True,
+    }
+    try:
+        cells = pd.read_csv(io.StringIO(text), sep=separator, names=range(width), **as_text)
+    except pd.errors.ParserError as error:
+        raise ValueError(f"{path} has a quotation mark without its pair. {error}") from None
+    cells = cells.apply(lambda column: column.str.strip())
     cells.index += 1
     cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
     if min(cells.shape) < 2:
@@ -109,7 +112,7 @@ def _under_header(cells: pd.DataFrame, header: bool | None) -> tuple[pd.DataFram
     filled = (cells != "").sum(axis=1)
     numbers = _matches(cells, "|".join(f"(?:{form})" for form in NUMBER.values())).sum(axis=1)
     if not numbers.any():
-        raise ValueError("No cell is a plain number. Remove any units, such as % or $.")
+        raise ValueError("No cell is a plain number. Remove any units, and use one separator only.")
     first = ((numbers >= max(1, numbers.median() / 2)) & (filled > filled.median() / 2)).idxmax()
     # The header is the fullest row above the numbers. It may leave the row labels unnamed.
     above = filled[(filled.index < first) & (filled >= max(2, filled.median() - 1))]
@@ -184,7 +187,9 @@ def _fault(column: pd.Series, valid: pd.Series) -> str:
             f"Column {column.name!r} has no value in {len(bad)} of {len(column)} rows, first in "
             f"row {bad.index[0]}. Fill those cells, delete those rows, or {drop}."
         )
-    remedy = "Correct it" if valid.any() else "Remove any units, give each category a 0/1 column"
+    remedy = (
+        "Correct it" if valid.mean() > 0.5 else "Remove any units, give each category a 0/1 column"
+    )
     return (
         f"Column {column.name!r} has {text.iloc[0]!r} in row {text.index[0]}, which is not a "
         f"number like the others. {remedy}, or {drop}."
