@@ -138,6 +138,7 @@ def beside_the_search(title, sets, figures, ratios, form):
         for (name, (X, _)), figure, row in zip(sets.items(), figures, ratios, strict=True)
     ]
     rows.append(["geometric mean", "", "", *map(form.format, geometric_mean(ratios))])
+    rows.append(["median", "", "", *map(form.format, np.median(ratios, axis=0))])
     return Table(title, ["data", "size", *MODELS], rows)
 
 
@@ -149,11 +150,13 @@ def tables(sets):
     title = "Seconds for the search, and how many times faster each other model fits"
     speed = seconds[:, :1] / seconds[:, 1:]
     yield beside_the_search(title, sets, seconds[:, 0], speed, "{:.3g}x")
-    rows = []
+    searched = zip(sets.values(), rmse[:, 0], strict=True)
+    small, rows = [(X, y, error) for (X, y), error in searched if len(y) <= 2000], []
     for name, fit in PARTS.items():
-        ratios = np.array([measure(fit, *data)[0] for data in sets.values()]) / rmse[:, 0]
+        ratios = np.array([measure(fit, X, y)[0] / error for X, y, error in small])
         rows.append([name, f"{geometric_mean(ratios):.3f}", f"{ratios.max():.2f}"])
-    yield Table("Test RMSE over the search's", ["model", "geometric mean", "worst set"], rows)
+    title = "Test RMSE over the search's, on the sets of at most 2,000 rows"
+    yield Table(title, ["model", "geometric mean", "worst set"], rows)
 
 
 def data_sets(paths):

@@ -161,23 +161,25 @@ def learn(rows: Rows, report: Callable[[], object]) -> tuple[Shape, float, float
     # So where the rows lie close together, we also start from the spacing between them.
     usual, spacing = np.sqrt(d), 3.5 * n ** (-1 / d)
     starts = [usual, spacing] if spacing < usual / 6 else [usual]
-    runs = [descend(posterior, np.append(np.full(d, np.log(width)), mean[d:])) for width in starts]
+    thetas = [np.append(np.full(d, np.log(width)), mean[d:]) for width in starts]
+    runs = [descend(posterior, theta, negligible=min(n / 200, 1)) for theta in thetas]
     theta, best = min(runs, key=lambda run: run[1].value)
     return *unpack(theta), best.error
 
 
-def descend(objective: Callable[[Array], Evidence], theta: Array) -> tuple[Array, Evidence]:
+def descend(
+    objective: Callable[[Array], Evidence], theta: Array, negligible: float
+) -> tuple[Array, Evidence]:
     """Take Newton steps from theta, and return the point with the least leave-one-out error.
 
     The evidence assumes normal noise of one size throughout. Real noise is seldom so, and the
     last steps then fit its quirks. Watching the leave-one-out error is early stopping.
     """
     here = objective(theta)
-    best, length, fruitless = (theta, here), 1.0, 0
+    best, length = (theta, here), 1.0
     for _ in range(STEPS - 1):
         step = -np.linalg.solve(here.curvature, here.gradient)
-        # Stop if the step promises next to nothing, or the last two gained under 1% each.
-        if -length * here.gradient @ step < 1 or fruitless == 2:
+        if -length * here.gradient @ step / 2 < negligible:  # the gain that the step promises
             break
         taken = min(length, LONGEST_STEP / np.abs(step).max())
         try:
@@ -188,7 +190,6 @@ def descend(objective: Callable[[Array], Evidence], theta: Array) -> tuple[Array
             length = taken / 3
             continue
         theta, here, length = theta + taken * step, there, min(2 * length, 1.0)
-        fruitless = 0 if here.error < 0.99 * best[1].error else fruitless + 1
         if here.error < best[1].error:
             best = theta, here
     return best
