@@ -11,6 +11,7 @@ import contextlib
 import importlib.util
 import sys
 import tempfile
+import time
 import webbrowser
 from pathlib import Path
 
@@ -38,11 +39,11 @@ def build(out: Path) -> None:
 
 def show(out: Path, port: int) -> None:
     """Serve the site to this computer alone, and open it in the default browser."""
-    with server.serve(out, port) as running, contextlib.suppress(KeyboardInterrupt):
-        address = f"http://127.0.0.1:{running.server_port}/"
+    with server.serving(out, port) as address, contextlib.suppress(KeyboardInterrupt):
         print(f"Serving it at {address} until you press Ctrl+C.", flush=True)
         webbrowser.open(address)
-        running.serve_forever()
+        while True:
+            time.sleep(60)
 
 
 def main() -> None:

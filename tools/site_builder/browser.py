@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import shutil
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,13 +19,8 @@ def visit(site: Path) -> Iterator[tuple[Any, str]]:
     """A browser, and the site's address. That is a sub-path, as it may be on any host."""
     from playwright.sync_api import sync_playwright
 
-    with server.serve(site.parent) as host, sync_playwright() as driver:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
-        try:
-            browser = driver.chromium.launch(executable_path=CHROMIUM)
-            yield browser, f"http://127.0.0.1:{host.server_port}/{quote(site.name)}/"
-        finally:
-            host.shutdown()
+    with server.serving(site.parent) as host, sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM), f"{host}{quote(site.name)}/"
 
 
 def settle(page: Any) -> None:

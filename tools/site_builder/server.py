@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import threading
+from collections.abc import Iterator
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -14,6 +17,11 @@ class Handler(SimpleHTTPRequestHandler):
     # Otherwise Python asks the system, and Windows may answer text/plain for a script.
     extensions_map = {".js": "text/javascript", ".wasm": "application/wasm"}  # noqa: RUF012
 
+    def handle(self) -> None:
+        """A reader who leaves a page in the middle of a download is no error."""
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the terminal for the build's own messages."""
 
@@ -24,6 +32,12 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 64
 
 
-def serve(top: Path, port: int = 0) -> Server:
-    """A server for a folder, which answers once `serve_forever` is called."""
-    return Server(("127.0.0.1", port), partial(Handler, directory=str(top)))
+@contextlib.contextmanager
+def serving(top: Path, port: int = 0) -> Iterator[str]:
+    """Serve a folder for the length of a `with` block, which gets its address."""
+    with Server(("127.0.0.1", port), partial(Handler, directory=str(top))) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()

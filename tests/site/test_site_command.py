@@ -1,8 +1,12 @@
-"""The build touches no file that it did not write. These tests need no extra."""
+"""The command touches no file that it did not write, and serves the site. These tests need no extra."""
 
 import subprocess
 import sys
+import webbrowser
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
+import build_site
 import pytest
 from site_builder import ROOT, BuildError, folder
 
@@ -48,3 +52,18 @@ def test_a_new_page_does_not_replace_a_file_that_the_user_added(tmp_path):
     with pytest.raises(BuildError, match=r"notes\.html"):
         folder.publish(site, out)
     assert tree(out) == before
+
+
+def test_the_site_is_being_served_by_the_time_the_browser_opens(tmp_path, monkeypatch):
+    pages = []
+
+    def read_and_press_ctrl_c(address):
+        connection = HTTPConnection(urlsplit(address).netloc, timeout=30)
+        connection.request("GET", "/")
+        pages.append(connection.getresponse().read())
+        raise KeyboardInterrupt
+
+    tree(tmp_path, {"index.html": "the front door"})
+    monkeypatch.setattr(webbrowser, "open", read_and_press_ctrl_c)
+    build_site.show(tmp_path, port=0)
+    assert pages == [b"the front door"]
