@@ -1,4 +1,4 @@
-"""The command touches no file that it did not write, and serves the site. These tests need no extra."""
+"""The command serves the site, and touches no file that it did not write. No extra is needed."""
 
 import subprocess
 import sys
