@@ -124,6 +124,11 @@ class Grid:
         ]
         return list(itertools.product(*axes))
 
+    @cached_property
+    def setting_models(self) -> list[Any]:
+        """The model at each setting. They are never fitted themselves, so all folds share them."""
+        return [self.candidate(setting) for setting in self.settings]
+
     def _invalid(self, position: Position, error: ValueError) -> ValueError:
         params = self.params(position)
         return ValueError(f"The candidate {params} is invalid. {error}") if params else error

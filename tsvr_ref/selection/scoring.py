@@ -84,8 +84,8 @@ def score_folds(
         for grid, folds in work:
             X = data.numbers if grid.path_keys else data.X
             train, tests = splits[folds[0]][0], [splits[fold][1] for fold in folds]
-            for setting in grid.settings:
-                yield Task(grid.candidate(setting), grid.path_values, X, data.y, train, tests)
+            for model in grid.setting_models:
+                yield Task(model, grid.path_values, X, data.y, train, tests)
 
     if hasattr(executor, "get_executor"):  # a Dask Client
         executor = executor.get_executor()
