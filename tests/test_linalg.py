@@ -19,6 +19,7 @@ MATRICES = {
     "tall": np.random.RandomState(0).rand(500, 70),
     "wide": np.random.RandomState(0).rand(20, 300),
     "full-rank kernel": kernel_matrix(300, 6, 0.5),
+    "kernel with a few large singular values": kernel_matrix(400, 8, 1.5),
     "low-rank kernel": kernel_matrix(600, 2, 1.0),
     "rank 33, then zeros": np.random.RandomState(0).rand(600, 600) * (np.arange(600) < 33),
     "rank 40": np.random.RandomState(0).rand(600, 40).repeat(15, axis=1),
@@ -27,7 +28,7 @@ MATRICES = {
 }
 
 
-@pytest.mark.parametrize("ridge", [1.0, 1e-7])
+@pytest.mark.parametrize("ridge", [1.0, 1e-6, 1e-7])
 @pytest.mark.parametrize("name", MATRICES)
 def test_whiten_gives_the_hat_matrix_of_an_svd(name, ridge):
     A, mean = centre(MATRICES[name])
@@ -109,3 +110,10 @@ def test_leave_one_out_errors_are_those_of_refits():
     for i, j in np.ndindex(errors.shape):
         u = Matrices(np.delete(A, i, 0), ridges[j]).N_inv_Gt @ np.delete(y, i)
         assert errors[i, j] == pytest.approx(y[i] - np.append(A[i], 1) @ u, rel=1e-5)
+
+
+def test_preconditioning_saves_the_second_pass_and_loses_no_accuracy(monkeypatch):
+    monkeypatch.setattr("tsvr_ref.linalg.whiten._by_cholesky", None)
+    A, mean = centre(MATRICES["kernel with a few large singular values"])
+    Z, W, _ = whiten(A, 1e-6, mean)
+    np.testing.assert_allclose(Z.T @ Z + 1e-6 * W.T @ W, np.eye(len(W)), atol=1e-10)

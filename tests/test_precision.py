@@ -35,7 +35,7 @@ def test_a_refusal_names_a_ridge_that_gives_the_exact_answer(model, inputs, monk
     assert mended.certificate().ok
 
     # The refusal was needed: without it the answer is wrong, and the certificate says so.
-    monkeypatch.setattr(training_set, "allowed_error", lambda y: np.inf)
+    monkeypatch.setattr(training_set.TrainingSet, "refusals", lambda *_: [])
     wrong = model.clone().fit(inputs, y)
     assert referee.error(wrong, points) > 1e-4 * y.std()
     assert "error" in wrong.certificate().down.failed

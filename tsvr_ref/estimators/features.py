@@ -25,7 +25,7 @@ _BY_NAME = {
     "Gaussian(width=(X.shape[1] * np.asarray(X, float).var()) ** 0.5)",
     "linear": "None",
     "poly": "Polynomial(degree), which is gamma=1 and coef0=1",
-    "sigmoid": "Sigmoid(a=gamma, r=coef0), in NovelTSVR or TSVR: SVR refuses its indefinite matrices",
+    "sigmoid": "Sigmoid(a=gamma, r=coef0), in NovelTSVR or TSVR: SVR refuses indefinite matrices",
 }
 
 

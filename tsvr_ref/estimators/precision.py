@@ -9,7 +9,8 @@ problem on which that is too far. Section 11 of derivations.md derives the estim
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +26,9 @@ class PrecisionError(ValueError):
     """Rounding could change the fit visibly, so it is refused. The message says what to do."""
 
 
-def allowed_error(y: Array) -> float:
+def allowed_error(y: Array, deviation: float | None = None) -> float:
     """The most by which a fitted value may miss the exact solution's, in y's units."""
-    return float(ACCURACY * y.std() + 100 * EPS * np.abs(y).max())
+    return float(ACCURACY * (deviation or y.std()) + 100 * EPS * np.abs(y).max())
 
 
 def refusal(y: Array, error: float, remedy: str) -> PrecisionError:
@@ -56,53 +57,70 @@ def _pattern() -> tuple[Array, Array]:
 
 
 class Sensitivity:
-    """How strongly the rounding errors in one feature matrix act on any bound fitted to it.
+    """How strongly the rounding errors in one feature matrix act on any bounds fitted to it.
 
     `features` turns inputs into rows of that matrix, or is None for a linear model.
     """
 
-    def __init__(self, m: Factored, X: Array, features: Callable[[Array], Array] | None) -> None:
-        # The inputs are exact, and only arithmetic on their centred values is rounded.
-        # A kernel's values are rounded before they are centred.
-        size = m.deviation if features is None else np.hypot(m.deviation, m.mean)
-        self.m, self.noise = m, EPS * size
+    def __init__(
+        self, m: Factored, X: Array, y: Array, features: Callable[[Array], Array] | None
+    ) -> None:
+        self.m, self.X, self.y, self.features = m, X, y, features
+        self.deviation = float(y.std())
+        self.allowed = allowed_error(y, self.deviation)
 
-        # E moves the value at a point x in two ways: through E'(r - alpha) in the normal
-        # equations, and through E w in the targets. Each is magnified by z = W'x, where x is
-        # centred. The squared length of z is x's leverage. No z is much longer than `worst`.
-        worst = np.linalg.norm(size) / np.sqrt(m.ridge) if m.ridge else np.inf
-        if worst < 1e3:  # too small to matter, so there is no need to look closer
-            self.per_residual, self.per_weight = EPS * worst**2, 1 + worst
-        elif m.singular and features is not None:
-            self.per_residual, self.per_weight = np.inf, 1.0
-        else:
-            points = probes(X, m.leverage)
-            z = ((points if features is None else features(points)) - m.mean) @ m.W
-            noise_in_z = np.linalg.norm(self.noise[:, None] * m.W, axis=0)
-            self.per_residual = np.linalg.norm(z * noise_in_z, axis=1).max()
-            self.per_weight = 1 + np.linalg.norm(z, axis=1).max()
+    def error(self, down: Bound, up: Bound, negligible: float) -> Any:
+        """The estimated error in both bounds' values, or in those of each pair in a table."""
+        # Most problems are so well conditioned that a crude upper limit settles the matter.
+        m = self.m
+        size = np.hypot(m.deviation, m.mean)
+        growth = size @ size / m.ridge if m.ridge else (size @ _length(m.W)) ** 2
+        targets = len(m.e) ** 0.5 * self.deviation + _length(down.multipliers)
+        crude = 4 * SAFETY * EPS * (1 + growth) * (targets + _length(up.multipliers))
+        if crude.max() <= negligible or not np.ptp(self.y):  # a constant y is fitted exactly
+            return np.minimum(crude, negligible)
+        return np.maximum(self._estimate(down), self._estimate(up))
 
-    def error(self, y: Array, bound: Bound) -> Array:
-        """The estimated error in a bound's values, or in those of each bound in a table."""
-        if not np.ptp(y):  # a constant is fitted exactly, with w = 0
-            return np.zeros(bound.u.shape[:-1])
+    def _estimate(self, bound: Bound) -> Array:
         m, w = self.m, bound.u[..., :-1]
-        residual = np.sqrt(len(y)) * (y - m.G @ bound.u).std(axis=-1)
-        residual += np.linalg.norm(bound.multipliers, axis=-1) + EPS * y.std()
-        moved = self.per_residual * residual
-        moved += self.per_weight * np.linalg.norm(self.noise * w, axis=-1)
+        noise, per_residual, per_weight = self._magnifications
+        residual = len(m.e) ** 0.5 * (self.y - m.G @ bound.u).std(axis=-1)
+        residual += _length(bound.multipliers) + EPS * self.deviation
+        moved = per_residual * residual + per_weight * _length(noise * w)
         # Last, the sum w'x + b is itself rounded, which shows if x is very far from zero.
         return SAFETY * moved + 2 * EPS * np.abs(w) @ np.abs(m.mean)
 
+    @cached_property
+    def _magnifications(self) -> tuple[Array, Any, Any]:
+        """The size of E's entries in each column, and the factors on E's two effects."""
+        # The inputs are exact, and only arithmetic on their centred values is rounded.
+        # A kernel's values are rounded before they are centred.
+        m, features = self.m, self.features
+        noise = EPS * (m.deviation if features is None else np.hypot(m.deviation, m.mean))
+        if m.singular and features is not None:  # the ridge itself is lost in rounding
+            return noise, np.inf, 1.0
+        # E moves the value at a point x in two ways: through E'(r - alpha) in the normal
+        # equations, and through E w in the targets. Each is magnified by z = W'x, where x is
+        # centred. The squared length of z is x's leverage.
+        points = probes(self.X, m.leverage)
+        z = ((points if features is None else features(points)) - m.mean) @ m.W
+        noise_in_z = _length((noise[:, None] * m.W).T)
+        return noise, _length(z * noise_in_z).max(), 1 + _length(z).max()
 
-def least_ridge(m: Factored, X: Array, y: Array, features: Callable[[Array], Array] | None) -> str:
-    """Advice on a ridge that would do, found by trying plain ridge regressions."""
-    lost = (100 * EPS * np.linalg.norm(m.deviation)) ** 2 * len(y)  # any less is lost in rounding
-    first = int(np.ceil(np.log10(max(10 * m.ridge, lost, 1e-99))))
-    for power in range(first, min(first + 30, 100), 2):
-        trial = Factored(m.A, 10.0**power)
-        # Multipliers as large as the targets stand in for those of any c.
-        fit = Bound(trial.N_inv_Gt @ y, y - y.mean(), y, y)
-        if 10 * Sensitivity(trial, X, features).error(y, fit) <= allowed_error(y):
-            return f", or set ridge to at least 1e{power}"
-    return ""
+    def least_ridge(self) -> str:
+        """Advice on a ridge that would do, found by trying plain ridge regressions."""
+        m, y = self.m, self.y
+        lost = (100 * EPS * _length(m.deviation)) ** 2 * len(y)  # any less is lost in rounding
+        first = int(np.ceil(np.log10(max(10 * m.ridge, lost, 1e-99))))
+        for power in range(first, min(first + 30, 100), 2):
+            trial = Sensitivity(Factored(m.A, 10.0**power), self.X, y, self.features)
+            # Multipliers as large as the targets stand in for those of any c.
+            fit = Bound(trial.m.N_inv_Gt @ y, y - y.mean(), y, y)
+            if 10 * trial._estimate(fit) <= self.allowed:
+                return f", or set ridge to at least 1e{power}"
+        return ""
+
+
+def _length(v: Array) -> Any:
+    """The length of a vector, or of each one along the last axis."""
+    return np.sqrt(np.einsum("...i,...i", v, v))

@@ -81,7 +81,7 @@ class SVRProblem:
         # on columns shrunk by sqrt(t), and once the weights stop moving the addition is zero.
         limit = 1e3 * self.Y.std() / c
         t = limit / np.maximum(self.centred.var(axis=0), limit) if limit else 1.0
-        K, w, a = gram(self.centred * np.sqrt(t)), np.zeros(len(self.mean)), None
+        K, w, a = gram(self.centred * np.sqrt(t)), np.zeros(len(self.mean)), np.zeros(len(self.Y))
         for _step in range(20):
             kept, last = (1 - t) * w, w
             (a, _converged, history), b = svr.train(K, self.Y - self.centred @ kept, c, epsilon, a)

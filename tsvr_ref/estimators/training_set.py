@@ -10,13 +10,7 @@ import numpy as np
 from tsvr_ref import checks
 from tsvr_ref.equations import Bound
 from tsvr_ref.estimators.features import KernelFunction, features
-from tsvr_ref.estimators.precision import (
-    PrecisionError,
-    Sensitivity,
-    allowed_error,
-    least_ridge,
-    refusal,
-)
+from tsvr_ref.estimators.precision import PrecisionError, Sensitivity, refusal
 from tsvr_ref.linalg import EPS, Array, Factored, Indices, leave_one_out_errors
 
 RIDGES = np.logspace(1, -12, 27)  # those that leave-one-out tries, over the sum of K's squares
@@ -34,19 +28,19 @@ class TrainingSet:
         rows: Indices | slice,
         ridge: float | None,
     ) -> None:
-        self.X, self.y, self.kernel, self.rows = X, y, kernel, rows
+        self.y, self.kernel, self.rows = y, kernel, rows
         self.features = None if kernel is None else partial(features, kernel, centres=X[rows])
         A = X if self.features is None else self.features(X)
         if ridge is None:
             ridge = 0.0 if kernel is None else best_ridge(A, y)
         self.m = Factored(A, float(ridge))
-        self.rounding_error = partial(Sensitivity(self.m, X, self.features).error, y)
+        self.sensitivity = Sensitivity(self.m, X, y, self.features)
 
     def refusals(self, down: Bound, up: Bound) -> list[tuple[Any, Exception]]:
         """Nothing if float64 determines these bounds. Else those it does not, and the exception."""
-        error = np.maximum(self.rounding_error(down), self.rounding_error(up))
-        refused = ~(error <= allowed_error(self.y))
-        if not refused.any():
+        allowed = self.sensitivity.allowed
+        error = self.sensitivity.error(down, up, negligible=allowed)
+        if error.max() <= allowed:
             return []
         if self.kernel is None:
             remedy = "Scale the inputs (see Scaled), drop columns that nearly repeat others"
@@ -55,8 +49,20 @@ class TrainingSet:
                 f"The kernel's values reach {np.abs(self.m.A).max():.1g}, beside a ridge of "
                 f"{self.m.ridge:.1g}. Scale the inputs (see Scaled), use a lower order or degree"
             )
-        remedy += least_ridge(self.m, self.X, self.y, self.features) + "."
-        return [(refused, refusal(self.y, float(error.max()), remedy))]
+        remedy += self.sensitivity.least_ridge() + "."
+        return [(~(error <= allowed), refusal(self.y, float(error.max()), remedy))]
+
+    def swamped_by(self, epsilon: float) -> PrecisionError | None:
+        """The exception for an epsilon beside which the targets would be lost to rounding."""
+        least, size = max(1e-10 * epsilon, 1 / checks.LARGEST), self.sensitivity.deviation
+        if size < least and np.ptp(self.y) <= 100 * EPS * np.abs(self.y).max():
+            size = float(np.abs(self.y).max()) or least  # a constant is measured by its own size
+        if size >= least:
+            return None
+        return PrecisionError(
+            f"float64 cannot determine this fit: the targets' scale is {size:.1g}, too small to "
+            f"keep their digits beside epsilon = {epsilon:g}. Rescale y, or lower epsilon."
+        )
 
 
 def best_ridge(K: Array, y: Array) -> float:
@@ -73,15 +79,3 @@ def best_ridge(K: Array, y: Array) -> float:
     excess = squares - squares[:, [squares.mean(axis=0).argmin()]]
     close = excess.mean(axis=0) <= 0.5 * excess.std(axis=0) / np.sqrt(len(y)) + 1e-20
     return float(ridges[close.argmax()])
-
-
-def swamps(epsilon: float, y: Array) -> PrecisionError | None:
-    """The exception for an epsilon beside which the targets would be lost to rounding."""
-    largest = float(np.abs(y).max())
-    size = float(y.std()) if np.ptp(y) > 100 * EPS * largest else largest  # a constant's own size
-    if not largest or size >= max(1e-10 * epsilon, 1 / checks.LARGEST):
-        return None
-    return PrecisionError(
-        f"float64 cannot determine this fit: the targets' scale is {size:.1g}, too small to keep "
-        f"their digits beside epsilon = {epsilon:g}. Rescale y, or give epsilon in y's units."
-    )

@@ -23,7 +23,7 @@ from tsvr_ref.estimators.features import (
 from tsvr_ref.estimators.kernel_model import KernelModel
 from tsvr_ref.estimators.path import Path, WarmStarts, distinct_pairs, tables
 from tsvr_ref.estimators.residuals import check_down, check_up
-from tsvr_ref.estimators.training_set import TrainingSet, swamps
+from tsvr_ref.estimators.training_set import TrainingSet
 from tsvr_ref.linalg import Array, Factored, centre
 from tsvr_ref.qp import Solver, as_method
 
@@ -58,16 +58,16 @@ class Twin(KernelModel):
         centred, (level,) = centre(Y[:, None])
         most = 100 * float(np.abs(centred).max())
         epsilon1, epsilon2 = min(float(self.epsilon1), most), min(float(self.epsilon2), most)
-        c1, c2 = (c if np.ndim(c) else float(c) for c in (self.c1, self.c2))
+        c1, c2 = (c if isinstance(c, np.ndarray) else float(c) for c in (self.c1, self.c2))
         down, up = train(m, centred[:, 0], c1, c2, epsilon1, epsilon2, self.solver, self.coupled)
         down.u[..., -1] += level - (float(self.epsilon1) - epsilon1)
         up.u[..., -1] += level + (float(self.epsilon2) - epsilon2)
         return down, up
 
     def _fit(self, X: Array, y: Array) -> dict[str, Any]:
-        if error := swamps(max(self.epsilon1, self.epsilon2), y):
-            raise error
         data = self._training_set(X, y)
+        if lost := data.swamped_by(max(self.epsilon1, self.epsilon2)):
+            raise lost
         down, up = self.train(data.m, y)
         if refused := data.refusals(down, up):
             raise refused[0][1]
@@ -98,7 +98,7 @@ class Twin(KernelModel):
         # Epsilon needs no solve: it lowers f1 or raises f2, and changes nothing else.
         epsilon1, epsilon2, which = np.broadcast_arrays(*epsilons, which)
         for epsilon in np.unique(np.append(epsilons[0], epsilons[1])):
-            if lost := swamps(epsilon, y):  # the spare last row stands for these candidates
+            if lost := data.swamped_by(epsilon):  # the spare last row stands for these candidates
                 which = np.where(np.maximum(epsilon1, epsilon2) == epsilon, len(c1), which)
                 failures[len(c1)] = lost
         u1[[*failures, -1]] = u2[[*failures, -1]] = np.nan
@@ -162,9 +162,11 @@ class Twin(KernelModel):
         alpha, gamma, u1 = down.multipliers, up.multipliers, down.u * self.coupled
         first = check_down(data.m, y - epsilon1, c1, down.u, down.slack, alpha, c1 - alpha)
         second = check_up(data.m, y + epsilon2, c2, u1, up.u, up.slack, gamma, c2 - gamma)
+        # Those reports hold the solver's share of the error. Rounding adds its own.
+        rounding = float(data.sensitivity.error(down, up, negligible=first.allowed_error / 1000))
         return Certificate(
-            down=first._replace(error=first.error + float(data.rounding_error(down))),
-            up=second._replace(error=second.error + float(data.rounding_error(up))),
+            down=first._replace(error=first.error + rounding),
+            up=second._replace(error=second.error + rounding),
         )
 
 

@@ -78,14 +78,18 @@ class Factored:
         def M_N_inv(v: Array) -> Array:
             return _stack(shrink(v[..., :-1] - v[..., -1:] * mean), 0 * v[..., -1])
 
-        penalties = np.append(np.full(p, ridge), 0.0)
+        penalties = ridge * (np.arange(p + 1) < p)
         self.I = Implicit((n, n), np.copy, np.copy)
         self.G = Implicit((n, p + 1), G, Gt)
         self.M = Implicit((p + 1, p + 1), M, M)
-        self.N = self.G.T @ self.G + self.M
         self.N_inv_Gt = Implicit((p + 1, n), N_inv_Gt, G_N_inv)
         self.N_inv_M = Implicit((p + 1, p + 1), N_inv_M, M_N_inv)
         self.H = Implicit((n, n), H, H, operator=hat)
+
+    @property
+    def N(self) -> Implicit:
+        """G'G + M. No fit needs it."""
+        return self.G.T @ self.G + self.M
 
 
 def _stack(w: Array, b: Array) -> Array:

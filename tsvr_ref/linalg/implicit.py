@@ -72,7 +72,7 @@ class Implicit:
         )
 
     def __mul__(self, k: Any) -> Any:
-        if np.ndim(k):
+        if isinstance(k, np.ndarray):
             return np.asarray(self) * k
         return Implicit(self.shape, self.times, self.transposed, k * self.factor, self.operator)
 

@@ -17,6 +17,7 @@ from tsvr_ref.linalg.operators import Array
 from tsvr_ref.linalg.row_space import row_space
 
 EPS = float(np.finfo(float).eps)
+ONE_PASS = 1e8  # the most growth of rounding errors that one Cholesky factorisation may leave
 
 
 def centre(A: Array) -> tuple[Array, Array]:
@@ -40,7 +41,11 @@ def whiten(A: Array, ridge: float, offset: Array) -> tuple[Array, Array, Array |
     if basis is not None:
         # The weights lie in A's row space. Fit in that basis, which is narrow.
         A, offset = A @ basis, np.abs(offset) @ np.abs(basis)
-    Z, W = _by_cholesky(A, ridge, offset) or _by_svd(A, ridge, offset)
+    Z, W = (
+        _preconditioned(A, ridge, offset)
+        or _by_cholesky(A, ridge, offset)
+        or _by_svd(A, ridge, offset)
+    )
     return Z, W if basis is None else basis @ W, basis
 
 
@@ -51,31 +56,64 @@ def _by_cholesky(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] |
         return None
     N = A.T @ A
     N.flat[:: p + 1] += ridge
+    W, growth = _invert(N, offset * n**0.5)
+    if not growth < (1e14 if ridge else ONE_PASS):
+        return None
+    Z = _times_triangle(A, W, out=np.empty((n, p), order="F"))
+    if growth > ONE_PASS:
+        # W'NW should be I, and is only near it. So it is well conditioned,
+        # and factoring it in turn removes the error (Cholesky QR, twice).
+        again = W.T @ W
+        again *= ridge
+        again += Z.T @ Z
+        if not _invert(again, 0 * offset)[1] < ONE_PASS:
+            return None
+        Z, W = _times_triangle(Z, again, out=Z), _times_triangle(W, again, out=W)
+    return Z, W
+
+
+def _preconditioned(A: Array, ridge: float, offset: Array) -> tuple[Array, Array] | None:
+    """The same in one pass, for a large kernel matrix that would need two. Else None.
+
+    A few large singular values cause nearly all of the rounding error in A'A. Random mixtures
+    of A's rows find their directions B, and T = I - (1 - s) B B' shrinks those by a factor s.
+    Factor T N T, which is far better conditioned than N, and multiply its W by T.
+    """
+    (n, p), s = A.shape, 0.03
+    if p < 256 or not ridge * ONE_PASS < np.einsum("ij,ij->", A, A) < ridge * 1e12:
+        return None
+    B = np.linalg.qr((np.random.default_rng(0).standard_normal((p // 16, n)) @ A).T)[0]
+    AT = (s - 1) * (A @ B) @ B.T
+    AT += A
+    if np.einsum("ij,ij->", AT, AT) > 2 * ridge * ONE_PASS:  # too many large singular values
+        return None
+    N = AT.T @ AT
+    N += ridge * (s * s - 1) * B @ B.T
+    N.flat[:: p + 1] += ridge
+    W, growth = _invert(N, np.abs(offset).max() * n**0.5 * np.ones(p))
+    if not growth < ONE_PASS:
+        return None
+    Z = _times_triangle(AT, W, out=np.empty((n, p), order="F"))
+    del AT
+    W += (s - 1) * B @ (B.T @ W)
+    return Z, W
+
+
+def _invert(N: Array, offset: Array) -> tuple[Array, float]:
+    """Overwrite N with W, and say by how much rounding errors may grow in it."""
     diagonal = N.diagonal().copy()
     try:
         with np.errstate(all="ignore"):
             W = inverse_cholesky(N)
-            # The trace of N^-1, in units where N has a unit diagonal, bounds how
-            # much rounding errors grow. Like them, it ignores the columns' units.
+            # The trace of N^-1, in units where N has a unit diagonal, bounds the growth.
+            # Like the errors themselves, it ignores the columns' units.
             inverse_diagonal = np.einsum("ij,ij->i", W, W)
-            growth = diagonal @ inverse_diagonal
-            # A column far from zero was stored with errors of EPS * offset. `blur` is
-            # their squared size after multiplying by W, where Z's columns are at most 1 long.
-            blur = n * (EPS * offset) ** 2 @ inverse_diagonal
-        if not (growth < (1e14 if ridge else 1e8) and blur < 1e-4):
-            return None
-        Z = _times_triangle(A, W, out=np.empty((n, p), order="F"))
-        if growth > 1e8:
-            # W'NW should be I, and is only near it. So it is well conditioned,
-            # and factoring it in turn removes the error (Cholesky QR, twice).
-            again = W.T @ W
-            again *= ridge
-            again += Z.T @ Z
-            inverse_cholesky(again)
-            Z, W = _times_triangle(Z, again, out=Z), _times_triangle(W, again, out=W)
+            # A column far from zero was stored with errors of EPS times its offset. If W
+            # magnifies those into view, only the SVD can tell them from the data.
+            visible = (EPS * offset) ** 2 @ inverse_diagonal > 1e-4
+            return W, np.inf if visible else diagonal @ inverse_diagonal
     except np.linalg.LinAlgError:
-        return None
-    return Z, W
+        return N, np.inf
 
 
 def _by_svd(A: Array, ridge: float, offset: Array) -> tuple[Array, Array]:
