@@ -14,8 +14,7 @@ from tsvr_ref.estimators.certificate import Certificate
 from tsvr_ref.estimators.features import KERNEL_ENTRIES
 from tsvr_ref.estimators.protocol import Regressor
 from tsvr_ref.kernels.matern import Columns, LearntMatern, similarity
-from tsvr_ref.linalg import Array
-from tsvr_ref.linalg.whiten import inverse_cholesky as inverse_cholesky
+from tsvr_ref.linalg import Array, inverse_cholesky
 from tsvr_ref.progress import Progress, progress_bar
 from tsvr_ref.selection.evidence import STEPS, Rows, learn
 from tsvr_ref.table import Table
@@ -80,6 +79,7 @@ class AutoTSVR(Regressor):
             report(total * 5 // 8, total)
 
             noise = unit * float(np.sqrt(error + scatter))
+            # Targets with no noise still need a c that their rounding error does not swamp.
             c = max(noise / 10, 1e-6 * unit, 1 / checks.LARGEST)
             model = NovelTSVR(c, c, noise, noise, kernel, COUPLING * ridge).fit(X, y)
             report(total, total)
@@ -169,7 +169,9 @@ def centres(placed: Array, ridge: float, most: int) -> tuple[Array, Array]:
     """
     n, random = placed.shape[1], np.random.RandomState(0)
     unexplained = 1 + (placed[1] ** 2).sum(axis=1)  # the diagonal of K - F'F
-    jitter = 1e-3 * ridge + 1e-12 * unexplained.max()  # two centres may all but coincide
+    # Two centres may all but coincide. A little jitter on the diagonal, more than K's rounding
+    # error and much less than the ridge, keeps their matrix positive definite.
+    jitter = 1e-3 * ridge + 1e-12 * (1 + (placed**2).sum(axis=(0, 2)).max())
     most, enough = min(most, n), 0.1 * ridge + 1e-7 * unexplained.mean()
     F, chosen = np.empty((most, n)), np.empty(0, dtype=int)
     while (m := len(chosen)) < most and (not m or unexplained.mean() > enough):

@@ -17,12 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvr_ref.kernels.matern import Shape, similarity
-from tsvr_ref.linalg import Array
-from tsvr_ref.linalg.whiten import inverse_cholesky as inverse_cholesky
+from tsvr_ref.linalg import Array, inverse_cholesky
 
 STEPS = 20  # the most evaluations of the evidence from one start
 LONGEST_STEP = 2  # in any one entry of theta
 LEAST_RIDGE = 1e-8  # keeps the matrices invertible when the targets have no noise
+EXACT = 1e-14  # a mean squared error this small, for targets of range 1, needs no improving
 BLOCK = 200  # rows; up to this many, the evidence is exact
 
 
@@ -179,12 +179,14 @@ def descend(
     best, length = (theta, here), 1.0
     for _ in range(STEPS - 1):
         step = -np.linalg.solve(here.curvature, here.gradient)
-        if -length * here.gradient @ step / 2 < negligible:  # the gain that the step promises
+        promised_gain = -length * here.gradient @ step / 2
+        if promised_gain < negligible or here.error < EXACT:
             break
         taken = min(length, LONGEST_STEP / np.abs(step).max())
         try:
-            there = objective(theta + taken * step)
-        except np.linalg.LinAlgError:  # so little noise is left that rounding hides it
+            with np.errstate(invalid="raise", divide="raise"):
+                there = objective(theta + taken * step)
+        except (np.linalg.LinAlgError, FloatingPointError):  # rounding now exceeds the noise
             break
         if there.value >= here.value:  # the step was too long
             length = taken / 3
