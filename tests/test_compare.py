@@ -93,6 +93,20 @@ def test_only_nesting_keeps_test_rows_from_the_model_that_they_test(nested):
         assert np.array_equal(before.predicted[test], after.predicted[test]) == nested
 
 
+@pytest.mark.parametrize(("rows", "fits"), [(300, 10), (1000, 6), (2000, 3)])
+def test_random_inner_folds_share_their_fits_and_are_fewer_on_many_rows(rows, fits):
+    sizes = []
+
+    class Counted(NovelTSVR):
+        def fit(self, X, y):
+            sizes.append(round(len(y) / rows, 1))
+            return super().fit(X, y)
+
+    x = np.linspace(0, 1, rows)
+    compare(x[:, None], x, models={"mine": (Counted(), {"ridge": [1]})})
+    assert sorted(sizes) == [0.6] * fits + [0.8] * 10 + [1]
+
+
 def test_groups_do_not_leak_through_the_inner_folds():
     random, subject = np.random.RandomState(0), np.arange(80) // 4
     X = random.rand(20, 2)[subject] + 1e-3 * random.normal(size=(80, 2))

@@ -93,7 +93,9 @@ def test_where_no_honest_inner_split_exists_it_says_so(sk):
     by_subject = list(sk.GroupKFold(2).split(ROWS, groups=SUBJECT))
     hidden_time = [(np.flatnonzero(t > SUBJECT), np.flatnonzero(t == SUBJECT)) for t in (9, 10)]
     fixed = sk.PredefinedSplit(np.where(SUBJECT < 4, 0, -1))
-    for folds, groups in [(by_subject, None), (hidden_time, SUBJECT), (fixed, None)]:
+    one_train = [(np.flatnonzero(SUBJECT < 9), np.flatnonzero(t == SUBJECT)) for t in (9, 10)]
+    cases = [(by_subject, None), (hidden_time, SUBJECT), (fixed, None), (one_train, None)]
+    for folds, groups in cases:
         with pytest.raises(ValueError, match="Fold 0 has no honest inner split"):
             trainings(folds, groups=groups)
         assert trainings(folds, groups=groups, inner_folds=5)

@@ -22,6 +22,7 @@ from tsvr_ref.selection.scoring import Data, score_folds
 from tsvr_ref.selection.search import average, fit_best
 
 INNER = 5  # the most inner folds that are made for one outer fold
+ENOUGH_ROWS = 400  # random inner folds are alike, so no more are used once they test this many
 
 
 def nested_fits(
@@ -72,12 +73,22 @@ def make_inner_folds(
         pairs = make_folds(len(rows), rule, seed, groups=own, X=take(data.X, rows), y=data.y[rows])
         return [(rows[a], rows[b]) for a, b in pairs]
 
-    if inner_folds is None and isinstance(folds, numbers.Integral) and folds != INNER:
-        inner_folds = INNER
     if inner_folds is not None:
         if not (isinstance(inner_folds, numbers.Integral) or hasattr(inner_folds, "split")):
             raise ValueError(f"inner_folds must be a number or a splitter, not {inner_folds!r}.")
         return [split_again(train, inner_folds) for train, _ in outer]
+
+    if isinstance(folds, numbers.Integral):
+        if folds == INNER:
+            # At turn t, fold k tests on part t - k, and that part's fold tests on part k.
+            # So the two share a fit, however few turns are used.
+            turns = (outer[-k:] + outer[:-k] for k in range(INNER))
+            pairs = zip(outer, turns, strict=True)
+            inner = [_other_folds(train, others, len(data.y)) for (train, _), others in pairs]
+        else:
+            inner = [split_again(train, INNER) for train, _ in outer]
+        wanted = None if groups is not None else -(-ENOUGH_ROWS // len(inner[0][0][1]))
+        return [splits[:wanted] for splits in inner]
 
     time = _time_order(outer, len(data.y))
     tested = np.concatenate([test for _, test in outer])
@@ -142,7 +153,8 @@ def _time_order(outer: list[Split], rows: int) -> Indices | None:
     seen, first = np.unique(np.concatenate(listed), return_index=True)
     place = np.zeros(rows, np.intp)
     place[seen] = first.argsort().argsort()
-    return place if len(outer) > 1 and all((np.diff(place[r]) > 0).all() for r in listed) else None
+    advancing = np.isin(outer[0][1], outer[-1][0]).any()  # what was tested is later trained on
+    return place if advancing and all((np.diff(place[r]) > 0).all() for r in listed) else None
 
 
 def _forward(train: Indices, test: Indices, time: Indices, labels: Any) -> list[Split]:
