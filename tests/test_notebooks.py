@@ -20,6 +20,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from tsvr_ref import compare
 from tsvr_ref.lab import confirm
 
 FOLDER = Path(__file__).resolve().parent.parent / "notebooks"
@@ -63,13 +64,19 @@ def at_both_ends(function, **sliders):
         function(**settings)
 
 
+def on_two_folds(X, y, folds=None, **options):
+    """Stands in for `compare` unless the tests are thorough, and is four times as quick."""
+    return compare(X, y, 2, inner_folds=2, **options)
+
+
 @pytest.fixture
-def run(monkeypatch, capsys):
+def run(monkeypatch, capsys, thorough):
     """Runs a cell's code offline, in one namespace, and returns what it printed."""
     widgets = pytest.importorskip("ipywidgets", reason="needs ipywidgets: install the test extra")
     pytest.importorskip("pandas", reason="needs pandas: install the test extra")
     monkeypatch.setattr(widgets, "interact", at_both_ends)
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It must run offline."))
+    monkeypatch.setattr("tsvr_ref.compare", compare if thorough else on_two_folds)
     monkeypatch.chdir(FOLDER)
     namespace = {"__name__": "__main__", "display": repr}
 
@@ -112,9 +119,8 @@ def test_notebook_7_takes_a_file_by_one_edit_and_works_for_any_winner(run, tmp_p
     edited = source(own).replace('made_up_houses(), "price"', f'{str(file)!r}, "load (kN)"')
     assert run(edited) == "12 rows, to predict load (kN) from ['a', 'b', 'c']\n"
 
-    run("from functools import partial; compare = partial(compare, inner_folds=2)")
     comparison, *later = map(source, cells[cells.index(own) + 1 :])
-    run(comparison.replace("folds=5", "folds=2"))
+    run(comparison)
     run(JUDGE["solution"]("7.3")[1])
     assert run("print(len(ranked))") == "7\n"
     for _ in range(7):
@@ -254,7 +260,7 @@ def test_is_listed_and_links_only_to_files_that_exist(path):
     assert f"({path.name})" in (FOLDER / "README.md").read_text(encoding="utf-8")
     text = prose(read(path))
     for target in re.findall(r"\]\(([\w./-]+)[#)]", text):
-        assert (FOLDER / target).is_file(), "JupyterLab opens files, not folders"
+        assert (FOLDER / target).is_file(), f"{target} is missing, or is a folder"
     unlinked = re.sub(r"\[[^\]]*\]\([^)]*\)|```.*?```", "", text, flags=re.DOTALL)
     assert re.findall(r"(?<!\S)`?[\w/]+\.(?:py|md|ipynb)\b", unlinked) == []
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from tsvr_ref import NovelTSVR
-from tsvr_ref.kernels import Gaussian
 
 
 def exercise_1(average_ranks, rng):
@@ -16,8 +15,8 @@ def exercise_2(nested_rmse, rng):
     n = rng.randint(20, 26)
     X, y, rows = rng.rand(n, 2), rng.normal(size=n), rng.permutation(n)
     splits = [(np.setdiff1d(rows, test), test) for test in np.array_split(rows, rng.randint(2, 4))]
-    grid = {"kernel__width": [0.1, 0.6], "epsilon1": np.linspace(0, 2, 21)}
-    return nested_rmse(NovelTSVR(kernel=Gaussian(2.0), epsilon2=1.0), grid, X, y, splits)
+    grid = {"epsilon1": np.linspace(0, 4, 401)}  # so fine that any other rows give another winner
+    return nested_rmse(NovelTSVR(epsilon2=2.0), grid, X, y, splits)
 
 
 exercise_2.trials = 2
