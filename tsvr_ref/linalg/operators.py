@@ -25,7 +25,7 @@ class Dense:
         # Rows are quick to gather only if each is contiguous, and Q is its own transpose.
         self.matrix = matrix.T if matrix.flags.f_contiguous else matrix
         self.diagonal: Array = matrix.diagonal()
-        self.largest = max(float(self.diagonal.max()), 0.0)  # no entry of Q is larger
+        self.largest = max(self.diagonal.item(self.diagonal.argmax()), 0.0)  # of all Q's entries
 
     def __matmul__(self, x: Array) -> Array:
         return self.matrix.dot(x)

@@ -39,9 +39,9 @@ def newton_step(problem: BoxQP, x: Array, g: Array) -> tuple[Array, Array] | Non
         g_free = g[free]
         d[free] = problem.Q.solve(free, damping(problem, x, g_free), -g_free)
 
-    # 3. The projected line search. Clipping bends the step, so halve it until the
+    # 3. The projected line search. Clipping bends the step, so shorten it until the
     #    objective falls by a fair part of what its slope promises (Armijo's rule).
-    for _ in range(20):
+    for _ in range(6):
         x_new = problem.clip(x + d)
         g_new = problem.gradient(x_new)
         step = x_new - x
@@ -49,7 +49,7 @@ def newton_step(problem: BoxQP, x: Array, g: Array) -> tuple[Array, Array] | Non
         change = (promised + step.dot(g_new)) / 2  # exact, for a quadratic
         if change <= 1e-4 * promised < 0:
             return x_new, g_new
-        d /= 2
+        d /= 4
     return None
 
 
@@ -60,12 +60,14 @@ def damping(problem: BoxQP, x: Array, g_free: Array) -> float:
     line, so Q is singular and Newton's step does not exist. A twin's dual has such
     directions whenever it has more free multipliers than weights.
 
-    With mu > 0 the step exists, and is no longer than |g_F| / mu. So choose mu to keep it
-    within reach. As the gradient vanishes so does mu, and the last steps are Newton's own.
+    With mu > 0 the step exists, and is no longer than |g_F| / mu. While the gradient is
+    large, choose mu to keep the step within reach. After that take a mu so small that the
+    step is Newton's own, yet not so small that rounding loses it.
     """
-    slope = math.sqrt(g_free.dot(g_free))
-    mu = slope / (math.sqrt(len(x)) * problem.reach(x)) * min(slope / problem.scale, 1.0)
-    return max(mu, 1e-14 * problem.curvature)  # a smaller one would be lost in rounding
+    slope, least = math.sqrt(g_free.dot(g_free)), 1e-12 * problem.curvature
+    if slope < problem.scale / 2:
+        return least
+    return max(2 * slope / (math.sqrt(len(x)) * problem.reach(x)), least)
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,7 @@ class Newton(Method):
             if x is not None:  # keep a warm start only if it is optimal: screening beats the rest
                 yield x, problem.gradient(x)
             x = screened_start(problem, self)
-        x = np.zeros(len(problem.q)) if x is None else x
-        g = problem.gradient(x)
+        x, g = (np.zeros(len(problem.q)), problem.q) if x is None else (x, problem.gradient(x))
         yield x, g
 
         # If rounding error has spoilt Q, a system can be singular. Stop there, unconverged.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -111,8 +111,8 @@ class FunctionSolver(Method):
 
 def _hessian(Q: ArrayLike | LowRank, check_convex: bool) -> Operator:
     if isinstance(Q, LowRank):
-        return LowRank(checks.matrix("Z", Q.Z))
-    matrix = checks.array("Q", Q)
+        return LowRank(Q.Z if _is_clean(Q.Z) and Q.Z.ndim == 2 else checks.matrix("Z", Q.Z))
+    matrix = Q if _is_clean(Q) else checks.array("Q", Q)
     if matrix.ndim != 2 or not 0 < len(matrix) == matrix.shape[1]:
         raise ValueError(
             f"Q must be square, but has shape {matrix.shape}. For Q = Z Z', pass LowRank(Z)."
@@ -127,7 +127,7 @@ def _hessian(Q: ArrayLike | LowRank, check_convex: bool) -> Operator:
 
 
 def _bounds(c: Any, n: int) -> float | Array:
-    if np.ndim(c) == 0:
+    if isinstance(c, float) or np.ndim(c) == 0:
         return np.inf if c == np.inf else checks.positive("c", c)
     infinite = np.asarray(c, dtype=object) == np.inf
     values = _vector("c", np.where(infinite, 0, c) if infinite.any() else c, n)
@@ -137,7 +137,15 @@ def _bounds(c: Any, n: int) -> float | Array:
 
 
 def _vector(name: str, data: ArrayLike, n: int) -> Array:
-    values = checks.array(name, data)
+    values = data if _is_clean(data) else checks.array(name, data)
     if values.shape != (n,):
         raise ValueError(f"{name} must have shape ({n},), to match Q, not {values.shape}.")
     return values
+
+
+def _is_clean(data: Any) -> TypeGuard[Array]:
+    """Whether `checks.array` would find nothing to do. One pass, where that makes two or three."""
+    if type(data) is not np.ndarray or data.dtype != float or not data.size or not data.flags.forc:
+        return False
+    entries = data.ravel("K")
+    return bool(np.vdot(entries, entries) <= checks.LARGEST**2)  # false for NaN too
