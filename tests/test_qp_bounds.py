@@ -102,3 +102,7 @@ def test_known_answers(c, expected, solver):
     result = solve_box_qp(np.diag([1, 1e-8, 1]), [-2, -1, 1], c, solver)
     assert result.converged
     assert result.x == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_box_qp_takes_lists_and_whole_numbers():
+    assert Newton().require(BoxQP([[2, 1], [1, 2]], [-4, -5], [9, 1])).x == pytest.approx([1.5, 1])

@@ -1,6 +1,6 @@
 """The solvers in derivations.md: section 10, and their parts of sections 12 and 13."""
 
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
 import numpy as np
 import pytest
@@ -77,16 +77,16 @@ def test_newton_step(kind):
     assert 1 < len(free) < s.n
     assert list(free) == [i for i in range(s.n) if 0 < target[i] < s.c1]
     part = {"gF": symbols["g"][free], "QFF": s.H[free][:, free], "dF": d}
-    assert_formulas(**symbols, **part, mu=mu, kappa=qp.scale, rho=qp.reach(s.alpha), tildex=tildex)
+    assert_formulas(**symbols, **part, mu=mu, rho=qp.reach(s.alpha), tildex=tildex)
 
 
-def test_newton_squares_the_error():
+def test_a_right_guess_ends_the_solve():
     random = np.random.RandomState(0)
     root = random.normal(size=(30, 6))
     Q, optimum = root.T @ root / 30, random.uniform(0.3, 0.7, 6)
-    steps = Newton().iterates(BoxQP(Dense(Q), -Q @ optimum, 1.0), optimum + 0.1)
-    errors = [np.linalg.norm(g) for _, g in islice(steps, 3)]
-    assert all(after < before**2 for before, after in pairwise(errors))
+    result = Newton().require(BoxQP(Q, -Q @ optimum, 1.0), optimum + 0.03)
+    assert result.iterations == 1
+    assert result.x == pytest.approx(optimum, abs=1e-10)
 
 
 @each_kind

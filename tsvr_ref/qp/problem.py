@@ -29,9 +29,10 @@ class BoxQP:
 
     def __init__(self, Q: Array | Operator, q: Array, c: float | Array) -> None:
         Q = getattr(Q, "stored", Q)  # a product of factored matrices keeps its value there
-        self.Q = Dense(Q) if isinstance(Q, np.ndarray) else Q
-        self.q, self.c = q, c
-        self.largest_c = float(c.max() if isinstance(c, np.ndarray) else c)
+        self.Q = Q if isinstance(Q, Operator) else Dense(np.asarray(Q, float))
+        self.q = q = np.asarray(q, float)
+        self.c = float(c) if isinstance(c, (float, int)) else np.asarray(c, float)
+        self.largest_c = float(self.c.max() if isinstance(self.c, np.ndarray) else self.c)
         self.largest_q = abs(q.item(np.abs(q).argmax())) or 1.0
         width = self.largest_c if 0 < self.largest_c < math.inf else 1.0
         # The largest entry of Q converts a distance into a change of the gradient.
