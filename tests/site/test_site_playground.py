@@ -95,7 +95,7 @@ def test_the_page_shows_what_native_python_computes(page, name, model):
     model.fit(X, y[:, 0])
     assert shown(table["f(x)"], model.predict(X))
     if name == "svr":
-        assert shown(table["β"], model.multipliers_)
+        assert shown(table["a"], model.multipliers_)
         assert shown(table["slack"], np.maximum(np.abs(y[:, 0] - model.predict(X)) - 0.2, 0))
     else:
         assert shown(table["α"], model.down_.multipliers) and shown(table["ξ"], model.down_.slack)

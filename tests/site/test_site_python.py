@@ -28,9 +28,8 @@ def failing(result):
 
 def edit(name, old, new):
     code = edits.sources()[name]["code"]
-    before, found, after = code.rpartition(old)  # the statement, and not its comment
-    assert found
-    return {"name": name, "code": before + new + after}
+    assert old in code
+    return {"name": name, "code": code.replace(old, new)}
 
 
 @pytest.mark.parametrize("preset", RULES["presets"])

@@ -68,7 +68,7 @@ def _both_maxima(m: Any, g1: Array, c1: float) -> str:
     )
     return (
         f"The printed dual's maximum is {printed}. The corrected dual's is {correct}, which is "
-        "the primal's minimum."
+        "the primal's minimum. A fit can show a lower primal value only by breaking (18)."
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import re
 import traceback
 from collections.abc import Iterator
 from types import ModuleType
@@ -52,9 +53,15 @@ EDITABLE = {
 def sources() -> dict[str, dict[str, str]]:
     """What the editor offers."""
     return {
-        key: {"label": label, "idea": idea, "code": inspect.getsource(getattr(module, name))}
+        key: {"label": label, "idea": idea, "code": _statements(getattr(module, name))}
         for key, (label, module, name, idea) in EDITABLE.items()
     }
+
+
+def _statements(code: Any) -> str:
+    """The source without its docstrings and comments, which the front page has already shown."""
+    source = re.sub(r'(?ms)^ *""".*?"""\n+', "", inspect.getsource(code))
+    return re.sub(r"(?m)^ *#.*\n", "", source)
 
 
 def compiled(edit: dict[str, str]) -> tuple[ModuleType, str, Any]:

@@ -44,7 +44,7 @@ def picture(model: Any, state: State, only_down: bool = False) -> dict[str, Any]
         if not all(np.isfinite(values).all() for values in side.values()):
             raise ValueError("Some of its numbers are infinite or NaN.")
         figure[name] = {key: values.tolist() for key, values in side.items()}
-        figure[name]["symbol"] = ("−β" if name == "down" else "β") if is_svr else WORDS[name][1]
+        figure[name]["symbol"] = ("−a" if name == "down" else "a") if is_svr else WORDS[name][1]
 
     readings = []
     for i in range(n):
@@ -104,12 +104,10 @@ def _reading(name: str, side: dict[str, Any], i: int, c: float) -> str:
     return f"{said}: {f} touches {target} with no pull."
 
 
-def _svr_reading(beta: float, c: float) -> str:
-    way = "up" if beta > 0 else "down"
-    if beta == 0:
-        return "β = 0: it is within the tube, and could be deleted with no effect."
-    if abs(beta) < c:
-        return f"β = {number(beta, small=True)}: it is on the tube's edge, and pulls the fit {way}."
-    return (
-        f"β = {number(beta)}: it is not inside the tube, and pulls the fit {way} as hard as it may."
-    )
+def _svr_reading(a: float, c: float) -> str:
+    way = "up" if a > 0 else "down"
+    if a == 0:
+        return "a = 0: it is within the tube, and could be deleted with no effect."
+    if abs(a) < c:
+        return f"a = {number(a, small=True)}: it is on the tube's edge, and pulls the fit {way}."
+    return f"a = {number(a)}: it is not inside the tube, and pulls the fit {way} as hard as it may."

@@ -65,7 +65,9 @@ def _certificate(certificate: Any, only_down: bool, cause: str) -> dict[str, Any
             if state == "fails":
                 failures[name].append(label or greek(meaning))
         rows.append({"label": label, "meaning": greek(meaning), "cells": cells})
-    broken = [f"{name}: {', '.join(labels)}" for name, labels in failures.items() if labels]
+    # The verdict names the paper's own conditions, if any of those fail.
+    named = {name: [s for s in found if s[0] == "("] or found for name, found in failures.items()}
+    broken = [f"{name}: {', '.join(labels)}" for name, labels in named.items() if labels]
     verdict = f"The certificate {'fails' if broken else 'passes'} {cause}".strip()
     verdict += f". {'; '.join(broken).capitalize()}." if broken else ": this fit is optimal."
     return {"ok": not broken, "verdict": verdict, "header": header, "rows": rows}
@@ -79,7 +81,7 @@ def _points(state: State, result: dict[str, Any]) -> dict[str, Any]:
         columns["f(x)"] = result["prediction"]
     down, up = figure["down"], figure.get("up")
     if state["model"] == "svr":
-        columns["β"] = np.subtract(up["multiplier"], down["multiplier"])
+        columns["a"] = np.subtract(up["multiplier"], down["multiplier"])
         columns["slack"] = np.add(up["slack"], down["slack"])
     else:
         columns |= {"α": down["multiplier"], "ξ": down["slack"]}
