@@ -56,7 +56,7 @@ SAME = {  # the text, the options, and the end of the note
     "units and a footnote": (f"{NAMES}\nm2,,USD\n{BODY}Source: 2024 census", {}, "rows 2, 8."),
     "a repeated header": (CLEAN.replace("2210", NAMES + "\n2210"), {}, "row 4."),
     "totals": (CLEAN + "Total,,784495", {}, "row 7."),
-    "rounded totals with no label": (CLEAN + "6584,1.2,784495", {}, "row 7."),
+    "rounded totals with no label": (CLEAN + "6580,1.2,784500", {}, "row 7."),
     "an average": (labelled("", "abcde") + "\nAverage,1316.8,0.24,156899", {}, "column ''."),
     "pandas' index": (labelled(""), {}, "column ''."),
     "a sampled index": (labelled("Unnamed: 0", "73914"), {}, "column 'Unnamed: 0'."),
