@@ -217,7 +217,7 @@ def _chosen(search: Search | None) -> str:
     for key in search.grid:
         names = key if isinstance(key, tuple) else (key,)
         value = search.best_params[names[0]]
-        text = f"{value:.3g}" if isinstance(value, float) else str(value)
+        text = f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)
         short = [name.rpartition("__")[2].replace("epsilon", "eps") for name in names]
         parts.append("=".join([*short, text]) + "*" * (key in edges))
     return " ".join(parts)
