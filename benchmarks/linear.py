@@ -1,10 +1,9 @@
 """Linear fits on many rows: against ReHLine, and against plain least squares."""
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
-from common import friedman, ms, timed, times
+from common import friedman, ms, spread, timed, times
 from rehline import ReHLine_solver
 
 from tsvr_ref import NovelTSVR
@@ -49,23 +48,16 @@ def against_rehline():
             error = np.abs(X @ difference[:-1] + difference[-1]).max() / y.std()
             if error <= 1e-6:
                 break
-        mine, theirs = timed(ours, partial(through_rehline, X, y, c, tol))
+        mine, theirs = timed(ours, partial(through_rehline, X, y, c, tol), rounds=2)
         rows.append([*label, ms(mine), ms(theirs), times(theirs / mine), f"{error:.0e}"])
     header = ["data", "c", "ours (ms)", "ReHLine (ms)", "speed-up", "ReHLine's error / s.d. of y"]
     return [Table("A linear fit, 100,000 x 10", header, rows)]
 
 
 def against_lstsq():
-    rows = []
-    for label, X, y, _, ours in cases(1_000_000):
+    ratios = []
+    for _, X, y, _, ours in cases(1_000_000):
         G = np.column_stack([X, np.ones(len(y))])
-        mine, floor = timed(ours, partial(np.linalg.lstsq, G, y, rcond=None))
-        tracemalloc.start()
-        model = ours()
-        peak = tracemalloc.get_traced_memory()[1] / X.nbytes
-        tracemalloc.stop()
-        certificate = model.certificate()
-        worst = max(*certificate.down.residuals.values(), *certificate.up.residuals.values())
-        rows.append([*label, ms(mine), ms(floor), times(mine / floor), times(peak), f"{worst:.0e}"])
-    header = ["data", "c", "ours (ms)", "lstsq (ms)", "our time / its", "peak memory / X"]
-    return [Table("A linear fit, 1,000,000 x 10", [*header, "worst residual"], rows)]
+        mine, floor = timed(ours, partial(np.linalg.lstsq, G, y, rcond=None), rounds=1)
+        ratios.append(mine / floor)
+    return [Table("A linear fit, 1,000,000 x 10", ["our time over lstsq's"], [[spread(ratios)]])]

@@ -1,26 +1,25 @@
-"""Print the tables of docs/speed.md. It needs the bench extra and the paper's data.
+"""Print the tables of docs/speed.md, but for those of search.py.
+
+It needs the bench extra and the paper's data.
 
 python benchmarks/run.py [SECTION ...] [--csv FILE ...]
 """
 
 import argparse
-from functools import partial
 
 import common
 import duals
 import fits
 import linear
 import own
-import search
 
 SECTIONS = {
     "duals": duals.run,
     "cvxopt": fits.against_cvxopt,
-    "libsvm": fits.against_libsvm,
-    "search": search.run,
+    "full": fits.full_kernel,
+    "reduced": fits.reduced_kernel,
     "rehline": linear.against_rehline,
     "lstsq": linear.against_lstsq,
-    "reduced": partial(fits.against_libsvm, [20_000]),
     "own": own.run,
     "scaling": own.scaling,
 }
