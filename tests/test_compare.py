@@ -244,6 +244,7 @@ def test_n_centers_reduces_the_twins_and_leaves_out_svr():
         ({"y": Y * 1e-200}, "Rescale y"),
         ({"y": Y * 1e99}, "Rescale y"),
         ({"n_centers": 0}, "n_centers"),
+        ({"folds": 2, "groups": np.arange(30) % 2}, "2 training groups"),
         ({"nested": "no"}, "True or False"),
         ({"models": ["svr"]}, "no default model.*'SVR'"),
         ({"models": [NovelTSVR()]}, "must be a dict"),
@@ -292,6 +293,7 @@ def test_friedmans_test_against_a_count_by_hand_and_scipy():
 @pytest.mark.parametrize(
     ("results", "message"),
     [
+        ([{"a": 1, "b": 2}] * 2, "a dict by data set"),
         ({"x": {"a": 1, "b": 2}}, "at least 2 data sets"),
         ({"x": {"a": 1, "b": 2}, "z": {"a": 1}}, "'z' has no RMSE for 'b'"),
     ],

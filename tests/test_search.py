@@ -321,8 +321,9 @@ def test_a_dask_cluster():
         ({"grid": {"c1": range(1, 9000), "c2": range(1, 9000)}}, "past the limit"),
         ({"model": NovelTSVR}, "The model must be"),
         ({"model": Scaled(TSVR()), "grid": {"c1": [1], "model__c1": [2]}}, "each parameter once"),
-        ({"X": np.where(X == X[17, 1], np.nan, X)}, "missing value.* row 17"),
-        ({"X": np.where(X == X[17, 1], np.nan, X), "grid": {"c1": C}}, "missing value.* row 17"),
+        ({"X": np.where(X[17, 1] == X, np.nan, X)}, "missing value.* row 17"),
+        ({"X": np.where(X[17, 1] == X, np.nan, X), "grid": {"c1": C}}, "missing value.* row 17"),
+        ({"executor": 4}, "executor must be"),
         ({"progress": "yes"}, "progress must be"),
     ],
 )

@@ -58,17 +58,17 @@ def make_inner_folds(
 
     `folds` and `inner_folds` are as the caller gave them to `compare`.
     """
-    if min(len(train) for train, _ in outer) < 2:
-        raise ValueError(
-            "A nested search needs at least 2 training rows in each fold. Give more rows, "
-            "or pass nested=False."
-        )
     labels = np.arange(len(data.y)) if groups is None else np.asarray(groups)
+    if min(len(np.unique(labels[train])) for train, _ in outer) < 2:
+        raise ValueError(
+            f"A nested search needs at least 2 training {'rows' if groups is None else 'groups'} "
+            "in each fold, or no honest inner split exists. Give more, or pass nested=False."
+        )
 
     def split_again(train: Indices, rule: Folds) -> list[Split]:
         rows = np.unique(train)
-        if isinstance(rule, numbers.Integral) and int(rule) > 2:  # no more folds than groups
-            rule = min(int(rule), max(len(np.unique(labels[rows])), 2))
+        if isinstance(rule, numbers.Integral):  # no more folds than there are groups
+            rule = min(int(rule), len(np.unique(labels[rows])))
         own = None if groups is None else labels[rows]
         pairs = make_folds(len(rows), rule, seed, groups=own, X=take(data.X, rows), y=data.y[rows])
         return [(rows[a], rows[b]) for a, b in pairs]

@@ -61,6 +61,11 @@ def rank_models(
     """
     if criterion not in ("RMSE", "MAE", "SSE/SST"):
         raise ValueError(f"criterion must be 'RMSE', 'MAE' or 'SSE/SST', not {criterion!r}.")
+    if not isinstance(results, Mapping):
+        raise ValueError(
+            "results must be a dict by data set. For a data frame with a row for each set, "
+            "pass frame.to_dict('index')."
+        )
     errors = {
         str(name): {model: outcome.overall[criterion] for model, outcome in result.outcomes.items()}
         if isinstance(result, Comparison)

@@ -89,6 +89,8 @@ def score_folds(
 
     if hasattr(executor, "get_executor"):  # a Dask Client
         executor = executor.get_executor()
+    if not (executor is None or hasattr(executor, "map")):
+        raise ValueError(f"executor must be one such as ProcessPoolExecutor(4), not {executor!r}.")
     results = map(_run, tasks()) if executor is None else executor.map(_run, list(tasks()))
     places = ((setting, folds) for grid, folds in work for setting in grid.settings)
 
