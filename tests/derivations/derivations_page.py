@@ -76,7 +76,7 @@ def problem(kind, ridge=0.7):
     s = SimpleNamespace(random=random, m=m, X=X, A=A, Y=Y, n=n, p=p, ridge=ridge)
     s.c1, s.c2, s.varepsilon1, s.varepsilon2 = 1.3, 0.9, 0.2, 0.35
     s.g1, s.g2 = Y - s.varepsilon1, Y + s.varepsilon2
-    s.e, s.Ip, s.z = np.ones(n), np.eye(p), np.eye(p + 1)[-1]
+    s.e, s.Ip, s.ue = np.ones(n), np.eye(p), np.eye(p + 1)[-1]
     s.G, s.M, s.N, s.H = plain.G, plain.M, plain.N, np.asarray(m.H)
     s.q = down_bound.dual(m, s.g1, s.c1).qp.q
 
