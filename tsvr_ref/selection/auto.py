@@ -14,7 +14,7 @@ from tsvr_ref.estimators.certificate import Certificate
 from tsvr_ref.estimators.features import KERNEL_ENTRIES
 from tsvr_ref.estimators.protocol import Regressor
 from tsvr_ref.kernels.matern import Columns, LearntMatern, similarity
-from tsvr_ref.linalg import Array, inverse_cholesky
+from tsvr_ref.linalg import Array
 from tsvr_ref.progress import Progress, progress_bar
 from tsvr_ref.selection.evidence import STEPS, Rows, learn
 from tsvr_ref.table import Table
@@ -173,14 +173,18 @@ def centres(placed: Array, ridge: float, most: int) -> tuple[Array, Array]:
     # error and much less than the ridge, keeps their matrix positive definite.
     jitter = 1e-3 * ridge + 1e-12 * (1 + (placed**2).sum(axis=(0, 2)).max())
     most, enough = min(most, n), 0.1 * ridge + 1e-7 * unexplained.mean()
-    F, chosen = np.empty((most, n)), np.empty(0, dtype=int)
+    F, W, chosen = np.empty((most, n)), np.zeros((most, most)), np.empty(0, dtype=int)
     while (m := len(chosen)) < most and (not m or unexplained.mean() > enough):
         priority = unexplained / random.exponential(size=n)
         priority[chosen] = -np.inf
         new = np.argsort(-priority)[: min(max(32, m // 4), most - m)]
-        rest = similarity(placed[:, new], placed)[0] - F[:m, new].T @ F[:m]
-        added = inverse_cholesky(rest[:, new] + jitter * np.eye(len(new))).T @ rest
-        F[m : m + len(new)], chosen = added, np.append(chosen, new)
-        unexplained -= (added**2).sum(axis=0)
-    C = placed[:, chosen]
-    return C, inverse_cholesky(similarity(C, C)[0] + jitter * np.eye(len(chosen)))
+        chosen, added, known = np.append(chosen, new), slice(m, m + len(new)), F[:m, new]
+
+        rest = similarity(placed[:, new], placed)[0] - known.T @ F[:m]  # new rows of K - F'F
+        L = np.linalg.cholesky(rest[:, new] + jitter * np.eye(len(new)))
+        F[added] = np.linalg.solve(L, rest)
+        unexplained -= (F[added] ** 2).sum(axis=0)
+        # The centres' own columns of F form a triangle. W is its inverse, and grows with it.
+        W[added, added] = np.linalg.inv(L.T)
+        W[:m, added] = -W[:m, :m] @ (known @ W[added, added])
+    return placed[:, chosen], W[:m, :m].copy()
