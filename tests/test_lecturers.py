@@ -94,6 +94,7 @@ def test_marking_survives_broken_endless_and_hopeful_submissions(mark, tmp_path)
         folder / "=1+1.ipynb",
         "import os; os._exit(1)",
         "not Python",
+        "vars = list = tsvr_ref = None",
         solved,
         "def up_cost(*_):\n    while True: print('still here')",
     )

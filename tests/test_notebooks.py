@@ -66,7 +66,7 @@ def at_both_ends(function, **sliders):
 
 def on_two_folds(X, y, folds=None, **options):
     """Stands in for `compare` unless the tests are thorough, and is four times as quick."""
-    return compare(X, y, 2, inner_folds=2, **options)
+    return compare(X, y, 2, **options | {"inner_folds": 2})
 
 
 @pytest.fixture
@@ -156,6 +156,7 @@ def test_the_tool_saves_a_notebook_from_a_real_kernel(tmp_path, thorough):
     for path in sorted(shutil.copytree(FOLDER, tmp_path / "copy").glob("*.ipynb")):
         if thorough or path.name.startswith("03"):
             notebook = read(path)
+            notebook["cells"] = notebook["cells"][: None if thorough else 4]
             for cell in code_cells(notebook):
                 cell.update(outputs=[], execution_count=None)
             path.write_text(json.dumps(notebook), encoding="utf-8")

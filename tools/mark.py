@@ -37,8 +37,8 @@ def _prepare(folder, notebook, seed):
     judge = runpy.run_path(os.path.join(folder, "checks", "judge.py"))
     trials = judge["exercises"](notebook)
 
-    def record(exercise, namespace):
-        trial = trials[exercise]
+    def record(exercise):
+        trial, namespace = trials[exercise], sys._getframe(1).f_globals
         function = namespace.get(judge["function_name"](trial))
         try:
             results = list(judge["outcomes"](trial, function, seed)) if function else None
@@ -49,6 +49,7 @@ def _prepare(folder, notebook, seed):
     tsvr_ref.lab.record = record
     tsvr_ref.lab.check = ipywidgets.interact = lambda *arguments, **keywords: None
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
+    pathlib.Path(folder, "ready").touch()
 
 _prepare({!r}, {!r}, {!r})
 """
@@ -122,7 +123,7 @@ def mark(path, seed, seconds):
     if (number := which_notebook("\n".join(cells.values()))) is None:
         return "", [], ["It has none of the exercises."]
     names = [name for name in EXERCISES if name.split(".")[0] == number]
-    cells |= {name: f"import tsvr_ref.lab; tsvr_ref.lab.record({name!r}, vars())" for name in names}
+    cells |= {name: f"import tsvr_ref.lab; tsvr_ref.lab.record({name!r})" for name in names}
 
     # A cell that hangs or crashes is dropped and the rest run again, so it costs only its own mark.
     dropped, statuses, deadline = {}, [], time.monotonic() + 10 * max(seconds, 30)
@@ -134,6 +135,8 @@ def mark(path, seed, seconds):
             del cells[stopped[0]]
             if stopped[0] == "setup" or time.monotonic() > deadline:
                 break
+        if not Path(folder, "ready").exists():
+            raise RuntimeError("Jupyter's python3 kernel cannot import tsvr_ref and ipywidgets.")
         notes = [
             f"Skipped {name}, which {why}." for name, why in dropped.items() if name not in names
         ]
