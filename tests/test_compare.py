@@ -93,6 +93,15 @@ def test_only_nesting_keeps_test_rows_from_the_model_that_they_test(nested):
         assert np.array_equal(before.predicted[test], after.predicted[test]) == nested
 
 
+def test_a_grid_is_made_from_the_rows_that_its_fit_trains_on():
+    class Checked(NovelTSVR):
+        def fit(self, X, y):
+            assert len(y) == 24 or self.ridge == len(y)  # the search on all 30 rows has folds of 24
+            return super().fit(X, y)
+
+    compare(X, Y, models={"mine": (Checked(), lambda X, y: {"ridge": [len(y)]})})
+
+
 @pytest.mark.parametrize(("rows", "fits"), [(300, 10), (1000, 6), (2000, 3)])
 def test_random_inner_folds_share_their_fits_and_are_fewer_on_many_rows(rows, fits):
     sizes = []
