@@ -28,30 +28,28 @@ EXERCISES = JUDGE["exercises"]()
 MOST = max(int(name.split(".")[1]) for name in EXERCISES)
 HEADER = ["file", "notebook", "passed", "out of", *(f"exercise {k + 1}" for k in range(MOST))]
 
-# This cell runs before the student's. The kernel gets our checks, but no solutions and no
+# This runs before the student's cells. The kernel gets our checks, but no solutions and no
 # answer key: it writes down what the student's functions return, and we compare that here.
-FIRST_CELL = """
-def _prepare(folder, notebook, seed):
-    import json, os, pathlib, runpy, sys, ipywidgets, tsvr_ref.lab
+# It has a namespace of its own, where no name of the student's can disturb it.
+SETUP = """
+import json, os, pathlib, runpy, sys, ipywidgets, tsvr_ref.lab
 
-    judge = runpy.run_path(os.path.join(folder, "checks", "judge.py"))
-    trials = judge["exercises"](notebook)
+judge = runpy.run_path(os.path.join(folder, "checks", "judge.py"))
+trials = judge["exercises"](notebook)
 
-    def record(exercise):
-        trial, namespace = trials[exercise], sys._getframe(1).f_globals
-        function = namespace.get(judge["function_name"](trial))
-        try:
-            results = list(judge["outcomes"](trial, function, seed)) if function else None
-        except NotImplementedError:
-            results = None
-        pathlib.Path(folder, exercise + ".json").write_text(json.dumps(results))
+def record(exercise):
+    trial = trials[exercise]
+    function = sys._getframe(1).f_globals.get(judge["function_name"](trial))
+    try:
+        results = list(judge["outcomes"](trial, function, seed)) if callable(function) else None
+    except NotImplementedError:
+        results = None
+    pathlib.Path(folder, exercise + ".json").write_text(json.dumps(results))
 
-    tsvr_ref.lab.record = record
-    tsvr_ref.lab.check = ipywidgets.interact = lambda *arguments, **keywords: None
-    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
-    pathlib.Path(folder, "ready").touch()
-
-_prepare({!r}, {!r}, {!r})
+tsvr_ref.lab.record = record
+tsvr_ref.lab.check = ipywidgets.interact = lambda *arguments, **keywords: None
+sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
+pathlib.Path(folder, "ready").touch()
 """
 
 
@@ -129,7 +127,8 @@ def mark(path, seed, seconds):
     dropped, statuses, deadline = {}, [], time.monotonic() + 10 * max(seconds, 30)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         shutil.copytree(CHECKS, Path(folder, "checks"))
-        cells = {"setup": FIRST_CELL.format(folder, number, seed)} | cells
+        given = {"folder": folder, "notebook": number, "seed": seed}
+        cells = {"setup": f"exec({SETUP!r}, {given!r})"} | cells
         while stopped := run(cells, seconds, deadline, folder):
             dropped[stopped[0]] = stopped[1]
             del cells[stopped[0]]
