@@ -36,9 +36,7 @@ class Dense:
 
     def solve(self, rows: Indices, mu: float, rhs: Array) -> Array:
         """Solve (Q[rows, rows] + mu I) d = rhs, for mu > 0."""
-        block = self.matrix.take(rows, 0).take(rows, 1)
-        block.ravel()[:: len(rows) + 1] += mu
-        return np.linalg.solve(block.T, rhs)
+        return _solve_shifted(self.matrix.take(rows, 0).take(rows, 1), mu, rhs)
 
     def track(self, x: Array) -> Tracker:
         """Follow Qx as x changes, with two functions.
@@ -81,18 +79,17 @@ class LowRank:
         """Solve (Q[rows, rows] + mu I) d = rhs, for mu > 0."""
         Z = self.Z[rows]
         if len(rows) <= Z.shape[1]:
-            return np.linalg.solve(Z @ Z.T + mu * np.eye(len(rows)), rhs)
-        small = Z.T @ Z + mu * np.eye(Z.shape[1])
-        if mu > 1e-6 * small.trace():
+            return _solve_shifted(Z.dot(Z.T), mu, rhs)
+        if mu > 1e-6 * self.diagonal[rows].sum():
             # Woodbury's identity leaves a system of order r, however many rows there are.
-            return (rhs - Z @ np.linalg.solve(small, Z.T @ rhs)) / mu
+            return (rhs - Z.dot(_solve_shifted(Z.T.dot(Z), mu, Z.T.dot(rhs)))) / mu
         # Dividing by so tiny a mu would magnify that subtraction's rounding error. So split
         # rhs into its parts inside and outside the span of Z = U R, and solve for each.
         U, R = np.linalg.qr(Z)
         inside = U.T @ rhs
         outside = rhs - U @ inside
         outside -= U @ (U.T @ outside)  # a second pass removes what rounding left inside
-        return U @ np.linalg.solve(R @ R.T + mu * np.eye(len(R)), inside) + outside / mu
+        return U @ _solve_shifted(R @ R.T, mu, inside) + outside / mu
 
     def track(self, x: Array) -> Tracker:
         """As `Dense.track`. It keeps Z'x, so that each call costs O(r)."""
@@ -129,3 +126,9 @@ def is_semidefinite(Q: Array) -> bool:
     except np.linalg.LinAlgError:
         return False
     return True
+
+
+def _solve_shifted(system: Array, mu: float, rhs: Array) -> Array:
+    """Add mu to the system's diagonal, in place, and solve."""
+    system.flat[:: len(system) + 1] += mu
+    return np.asarray(np.linalg.solve(system, rhs), float)
