@@ -39,7 +39,8 @@ class TrainingSet:
     def refusals(self, down: Bound, up: Bound) -> list[tuple[Any, Exception]]:
         """Nothing if float64 determines these bounds. Else those it does not, and the exception."""
         allowed = self.sensitivity.allowed
-        error = self.sensitivity.error(down, up, negligible=allowed)
+        # Rounding may use half of what is allowed. The other half is the solver's.
+        error = 2 * self.sensitivity.error(down, up, negligible=allowed / 2)
         if error.max() <= allowed:
             return []
         if self.kernel is None:
