@@ -5,7 +5,7 @@ import json
 import live
 import numpy as np
 import pytest
-from live import edits, settings, values
+from live import edits, equations, settings, values
 
 from tsvr_ref import NovelTSVR, PrecisionError
 from tsvr_ref.qp import ConvergenceError
@@ -119,3 +119,10 @@ def test_symbols_are_set_and_words_are_left():
     text = values.symbols("A point's g1'H alpha <= N^-1, a <b")
     assert text.startswith("A point's <i>g</i><sub>1</sub><sup>⊤</sup><i>H</i> <i>α</i> ≤ ")
     assert "<i>N</i><sup>−1</sup>" in text and "<b" not in text
+
+
+def test_the_front_page_has_values_for_every_equation():
+    state = equations.START | {"span": [-1, 4]}
+    shown = json.loads(live.answer("equations", json.dumps(state)))["values"]
+    assert set(shown) == {"matrices", *map(str, range(12, 38))}
+    assert shown["24"].count("<b>1.667</b>") == 2  # primal and dual are 5/3, by hand
