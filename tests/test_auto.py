@@ -171,6 +171,13 @@ def test_copies_of_rows_do_not_pass_for_an_absence_of_noise():
     assert rmse(thrice, NEW, TRUE) < 1.3 * rmse(once, NEW, TRUE)
 
 
+@pytest.mark.parametrize("seed", [1, 28])
+def test_rows_that_all_but_coincide_are_fitted_without_noise(seed):
+    random = np.random.RandomState(seed)
+    x = np.round(random.rand(60, 1), 1) + 1e-12 * random.randn(60, 1)
+    assert rmse(AutoTSVR().fit(x, x[:, 0] ** 2), x, x[:, 0] ** 2) < 1e-4
+
+
 def test_rare_rows_among_copies_get_centres():
     x = np.append(np.zeros(930), np.repeat(np.arange(1.0, 8), 10))[:, None]
     assert rmse(AutoTSVR().fit(x, np.sin(x[:, 0])), x[930:], np.sin(x[930:, 0])) < 0.02

@@ -15,7 +15,10 @@ from functools import reduce
 
 import numpy as np
 
-GREEK = "alpha|beta|gamma|delta|varepsilon|eta|theta|kappa|lambda|mu|xi|rho|sigma|tau|phi|omega|ell"
+GREEK = (
+    "alpha|beta|gamma|delta|varepsilon|eta|theta|kappa|lambda|mu|xi|rho|sigma|tau|phi|omega|ell"
+    "|zeta|Delta|Pi|Sigma"
+)
 SYMBOL = (
     rf"(?:\\(?:bar|hat|tilde|nabla) ?)?(?:\\(?:{GREEK})(?![a-z])|[A-Za-z])"
     r"(?:_(?:\\mathrm\{\w+\}|\{\w+\}|\w))?(?:\^\\ast)?"

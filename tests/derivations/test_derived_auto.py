@@ -79,9 +79,9 @@ def test_gradient(s, j):
     D, a = [derivative(covariance, s.theta, i) for i in UNKNOWNS], P @ s.Y
     k = j % (2 * COLUMNS)  # a width or a warp
     z, v = s.placed[0, :, k % COLUMNS], derivative(place, s.theta, k)[0, :, k % COLUMNS]
-    values = {"P": P, "a": a, "s": s.Y @ a, "D": D[j], "V": np.transpose(D @ a), "z": z, "v": v}
+    values = {"Pi": P, "a": a, "tau": s.Y @ a, "Delta": D[j], "V": (D @ a).T, "zeta": z, "v": v}
     DM = derivative(matern, s.theta, k)
-    assert_formulas(s, **values, DM=DM, dFdtheta=found.gradient[j], J=found.curvature)
+    assert_formulas(s, **values, DeltaM=DM, dFdtheta=found.gradient[j], J=found.curvature)
 
     # The code's gradient is also the slope of its value, with blocks and repeated rows.
     rows = s.rows._replace(repeats=1 + np.arange(N) % 3)

@@ -1,6 +1,6 @@
 """The kernel that `AutoTSVR` learns. It is our extension, and in neither paper.
 
-    k(x, x') = (1 + r) exp(-r) + t't',        r = |z - z'|
+    k(x, x') = (1 + rho) exp(-rho) + t't',        rho = |z - z'|
 
 The first term is the Matérn kernel of order 3/2. It has heavier tails than the Gaussian, so
 it can follow a kink without ringing. The second is a linear kernel, which carries a trend on
@@ -84,18 +84,18 @@ class Shape(NamedTuple):
 
 
 def similarity(left: Array, right: Array) -> tuple[Array, Array]:
-    """The matrix of k for two sets of placed rows, and exp(-r), which its derivatives need."""
+    """The matrix of k for two sets of placed rows, and exp(-rho), which its derivatives need."""
     (Z, T), (Z2, T2) = left, right
-    r = Z @ (-2 * Z2.T)
-    r += np.einsum("ij,ij->i", Z, Z)[:, None]
-    r += np.einsum("ij,ij->i", Z2, Z2)
-    np.sqrt(np.abs(r, out=r), out=r)  # rounding can leave a squared distance just below zero
-    decay = np.negative(r)
+    rho = Z @ (-2 * Z2.T)
+    rho += np.einsum("ij,ij->i", Z, Z)[:, None]
+    rho += np.einsum("ij,ij->i", Z2, Z2)
+    np.sqrt(np.abs(rho, out=rho), out=rho)  # rounding can leave a squared distance just below zero
+    decay = np.negative(rho)
     np.exp(decay, out=decay)
-    r += 1
-    r *= decay
-    r += T @ T2.T
-    return r, decay
+    rho += 1
+    rho *= decay
+    rho += T @ T2.T
+    return rho, decay
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -54,55 +54,57 @@ def unpack(theta: Array) -> tuple[Shape, float]:
 def evidence(theta: Array, blocks: list[Rows]) -> Evidence:
     """The evidence of blocks of rows that are taken to be independent, and its derivatives."""
     terms = zip(*(_block_terms(*unpack(theta), rows) for rows in blocks), strict=True)
-    s, log_det, traces, fits, information, squares = (np.sum(term, axis=0) for term in terms)
-    s += 1e-20  # in case the targets are constant within every block
+    tau, log_det, traces, fits, information, squares = (np.sum(term, axis=0) for term in terms)
+    tau += 1e-20  # in case the targets are constant within every block
     freedom = sum(len(rows.y) - 1 for rows in blocks)  # each block's intercept takes one
     return Evidence(
-        value=(freedom * np.log(s) + log_det) / 2,
-        gradient=(traces - freedom * fits / s) / 2,
-        curvature=freedom * (information - np.outer(fits, fits) / s) / (2 * s),
+        value=(freedom * np.log(tau) + log_det) / 2,
+        gradient=(traces - freedom * fits / tau) / 2,
+        curvature=freedom * (information - np.outer(fits, fits) / tau) / (2 * tau),
         error=squares / sum(rows.repeats.sum() for rows in blocks),
     )
 
 
 def _block_terms(shape: Shape, ridge: float, rows: Rows) -> tuple[Array, ...]:
-    """One block's share of each sum in `evidence`."""
+    """One block's share of each sum in `evidence`, in the symbols of derivations.md."""
     S, R, y, repeats = rows
     Z, T = placed = shape.place(S, R)
-    C, decay = similarity(placed, placed)
-    C.flat[:: len(y) + 1] += ridge / repeats  # the covariance of the targets: signal plus noise
+    Sigma, decay = similarity(placed, placed)
+    Sigma.flat[:: len(y) + 1] += ridge / repeats  # the covariance of the targets: signal plus noise
 
-    # P is the inverse of C, with the part that a free intercept explains taken out.
-    W = inverse_cholesky(C)
-    P = W @ W.T
-    Pe = P.sum(axis=1)
-    log_det = np.log(Pe.sum()) - 2 * np.log(W.diagonal()).sum()
-    P -= np.outer(Pe, Pe / Pe.sum(), out=W)  # W is no longer needed, so its memory is reused
-    a = P @ y
+    # Pi is the inverse of Sigma, with the part that a free intercept explains taken out.
+    W = inverse_cholesky(Sigma)
+    Pi = W @ W.T
+    row_sums = Pi.sum(axis=1)
+    log_det = np.log(row_sums.sum()) - 2 * np.log(W.diagonal()).sum()
+    Pi -= np.outer(row_sums, row_sums / row_sums.sum(), out=W)  # W's memory is free for reuse
+    a = Pi @ y
 
-    # Write D for the derivative of C in one entry of theta. We need only the number tr(P D)
-    # and the vector D a, and matrix products give these for all the columns at once.
-    P_decay = np.multiply(P, decay, out=W)
-    pulls = P_decay.sum(axis=1)[:, None] * Z - P_decay @ Z
+    # Write Delta for the derivative of Sigma in one entry of theta. We need only the trace of
+    # Pi Delta and the vector Delta a. Matrix products give these for all the columns at once.
+    Pi_decay = np.multiply(Pi, decay, out=W)
+    weighted_gaps = Pi_decay.sum(axis=1)[:, None] * Z - Pi_decay @ Z
     decay_a, decay_Za = (decay @ a)[:, None], decay @ (Z * a[:, None])
 
     def matern(V: Array) -> tuple[Array, Array]:
-        """If column j of Z moves at the rates v, D_ik = -exp(-r_ik) (z_i - z_k) (v_i - v_k)."""
+        """Both, for each column of Z, if that column moves at the rates in V's."""
         Va = V * a[:, None]
-        Da = V * (decay_Za - Z * decay_a) + Z * (decay @ Va) - decay @ (Z * Va)
-        return -2 * (pulls * V).sum(axis=0), Da
+        Delta_a = V * (decay_Za - Z * decay_a) + Z * (decay @ Va) - decay @ (Z * Va)
+        return -2 * (weighted_gaps * V).sum(axis=0), Delta_a
 
-    width_trace, width_Da = matern(-Z)
-    warp_trace, warp_Da = matern((R - S) * (shape.warps * (1 - shape.warps) / shape.widths))
-    # Column t of T adds t t' to C, in proportion to the linear weight and to 1 / width^2.
-    linear_trace, linear_Da = (P @ T * T).sum(axis=0), T * (a @ T)
+    width_trace, width_Delta_a = matern(-Z)
+    warp_trace, warp_Delta_a = matern((R - S) * (shape.warps * (1 - shape.warps) / shape.widths))
+    # Column t of T adds t t' to Sigma, in proportion to the linear weight and to 1 / width^2.
+    linear_trace, linear_Delta_a = (Pi @ T * T).sum(axis=0), T * (a @ T)
     noise = (ridge - LEAST_RIDGE) / repeats
     traces = np.hstack(
-        [width_trace - 2 * linear_trace, warp_trace, linear_trace.sum(), P.diagonal() @ noise]
+        [width_trace - 2 * linear_trace, warp_trace, linear_trace.sum(), Pi.diagonal() @ noise]
     )
-    Da = np.column_stack([width_Da - 2 * linear_Da, warp_Da, linear_Da.sum(axis=1), noise * a])
-    left_out = a / P.diagonal()  # each row's residual in a fit to all the others
-    return y @ a, log_det, traces, a @ Da, Da.T @ P @ Da, left_out @ left_out
+    Delta_a = np.column_stack(
+        [width_Delta_a - 2 * linear_Delta_a, warp_Delta_a, linear_Delta_a.sum(axis=1), noise * a]
+    )
+    left_out = a / Pi.diagonal()  # each row's residual in a fit to all the others
+    return y @ a, log_det, traces, a @ Delta_a, Delta_a.T @ Pi @ Delta_a, left_out @ left_out
 
 
 def prior(d: int) -> tuple[Array, Array]:
@@ -110,11 +112,13 @@ def prior(d: int) -> tuple[Array, Array]:
 
     The widths share a common part, and each may stray from it by a factor of about 2. So a
     column gets a width of its own only as far as the data insist. The warps are tied likewise.
+    The rest is vague. It expects widths near e sqrt(d), where two random rows are about half a
+    width apart, warps near 1/2, a linear weight near 1/e and a ridge near 1/e^2 (e = 2.718...).
     """
     mean = np.repeat([np.log(max(d, 1)) / 2 + 1, 0, -1, -2], [d, d, 1, 1])
     precision = np.diag(np.repeat([0.8, 1.5, 2, 4], [d, d, 1, 1]) ** -2.0)
     for tied, own, common in (slice(d), 0.8, 1.5), (slice(d, 2 * d), 1.5, 1.0):
-        # The inverse of own^2 I + common^2 e e', by the Sherman-Morrison formula.
+        # The inverse of own^2 I plus a matrix full of common^2, by the Sherman-Morrison formula.
         precision[tied, tied] -= (common / own) ** 2 / (own**2 + d * common**2)
     return mean, precision
 
@@ -159,7 +163,7 @@ def learn(rows: Rows, report: Callable[[], object]) -> tuple[Shape, float, float
 
     # Seen through a wide kernel, a fast wave looks like noise, and no small step reveals it.
     # So where the rows lie close together, we also start from the spacing between them.
-    usual, spacing = np.sqrt(d), 3.5 * n ** (-1 / d)
+    usual, spacing = np.sqrt(d), 3.5 * n ** (-1 / d)  # a column spans about 3.5 deviations
     starts = [usual, spacing] if spacing < usual / 6 else [usual]
     thetas = [np.append(np.full(d, np.log(width)), mean[d:]) for width in starts]
     runs = [descend(posterior, theta, negligible=min(n / 200, 1)) for theta in thetas]
