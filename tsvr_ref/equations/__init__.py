@@ -1,4 +1,13 @@
-"""The paper, equation by equation. Read the modules in this order:
+"""The paper, equation by equation.
+
+The model fits a down-bound f1 under the points and an up-bound f2 over them. Each solves a
+*primal* problem with a constraint for every point. A constraint may be broken by some *slack*,
+at a cost. Give each constraint a price, its *Lagrange multiplier*, and the best weights for
+given prices have a formula. Putting that in leaves the *dual* problem, in the prices alone. Its
+only constraint is a *box*: each price lies between 0 and the cost of slack. The problems are
+convex, so the prices that maximise the dual give the weights that minimise the primal.
+
+Read the modules in this order:
 
     matrices.py    G, M, N and H, which every equation uses
     algorithm.py   `train`: the whole method on one screen
@@ -19,7 +28,8 @@ statement can carry several tags, of the form "Eq. (24)":
 
 In the comments, A' is the transpose of A, e is a vector of ones, and |v| is a vector's
 length. In NumPy a vector needs no transposing, so the paper's g1'H alpha is
-`g1 @ H @ alpha`. Nothing here checks its input; the estimators do that.
+`g1 @ H @ alpha`. Nothing here checks its input. The estimators, such as `NovelTSVR`, do that.
+Their `certificate()` also puts a solution back into these equations, to show that it is optimal.
 """
 
 from tsvr_ref.equations.algorithm import train

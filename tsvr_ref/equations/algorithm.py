@@ -24,7 +24,8 @@ def train(
     """Fit the down-bound f1 and the up-bound f2 to the (n,) targets Y.
 
     c1 and c2 are the costs of a unit of slack: a number, or one for each point. An infinite
-    cost allows no slack. `coupled=False` gives Peng's TSVR, whose f2 ignores f1.
+    cost allows no slack. With `coupled=False`, f2 ignores f1; with ridge = 0 in `m` as well,
+    that is Peng's TSVR.
     """
     G, e = m.G, m.e
     g1 = Y - e * epsilon1  # the down-bound aims at lowered targets,
@@ -49,7 +50,7 @@ def train(
 
 
 def slack(r: Array, alpha: Array, c: float | Array) -> Array:
-    """How far a bound lies on the wrong side of each target, given its residuals r."""
-    # By (17) and (20), a point has slack only if its multiplier has reached c. There (19)
-    # makes the slack -r. The maximum keeps a rounding error from turning it negative.
+    """How far a bound lies on the wrong side of each shifted target, given its residuals r."""
+    # By (17) and (20) in kkt.py, a point has slack only if its multiplier has reached c.
+    # There (19) makes the slack -r. The maximum keeps a rounding error from turning it negative.
     return np.where(alpha == c, np.maximum(-r, 0.0), 0.0)

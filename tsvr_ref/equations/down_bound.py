@@ -4,8 +4,10 @@ As in the paper, g1 = Y - e epsilon1 holds the lowered targets, and u1 = [w1; b1
 for the residual Y - e epsilon1 - (A w1 + e b1), which the paper spells out each time. An
 entry of r is positive where f1 passes under the lowered target, as it should.
 
-A fit runs only `dual` and `weights`. The certificate also evaluates `primal`. The functions
-between them are the steps of the derivation, in the paper's order, and only tests run them.
+With a kernel, A below is the matrix K(A, A'), and the same statements are (30)-(35).
+
+A fit runs only `weights` and `dual`, and the certificate also evaluates `primal`. The other
+three functions are steps of the derivation, in the paper's order, and only tests run them.
 """
 
 from __future__ import annotations
@@ -75,8 +77,8 @@ def dual(m: AnyMatrices, g1: Array, c1: float | Array) -> Dual:
     # Eq. (24), Eq. (33), Eq. (4), Eq. (10):  maximise
     #     -1/2 alpha'H alpha + g1'(H - I) alpha - 1/2 g1'(H - I) g1
     #     subject to  0 <= alpha <= c1,   where H = G N^-1 G'.
-    # The slope of this objective is -r. So climbing it raises alpha where f1 is above its
-    # target, and lowers alpha where there is room. The paper prints a minus before the
+    # The gradient of this objective is -r. So climbing it raises alpha where f1 is above its
+    # lowered target, and lowers alpha where there is room. The paper prints a minus before the
     # second term of (24) and (33), which is a misprint. Its (4) and (10), which are the same
     # dual with M = 0 and without the constant, have the right sign.
     return Dual(

@@ -6,10 +6,10 @@ paper leaves out: alpha >= 0. As in down_bound.py, r = Y - e epsilon1 - (A w1 + 
 
 Not every condition can catch a wrong alpha. `train` computes u1 from (23), and that makes
 (15) and (16) hold for any alpha. We define beta by (17). And `train` gives slack only to
-points with alpha = c1, where beta = 0, so (20) holds for any alpha in the box. That leaves
-(18), which fails if a multiplier is too small, and (19), which fails if one is too large.
+points with alpha = c1, where beta = 0, so (20) holds for any alpha from 0 to c1. That
+leaves (18), which fails if a multiplier is too small, and (19), which fails if one is too large.
 
-`model.certificate()` evaluates all six for both bounds.
+A fitted model's `certificate()` evaluates all six for both bounds.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from tsvr_ref.linalg import Array
 def gradient_in_w(A: Array, w1: Array, r: Array, alpha: Array, ridge: float = 1.0) -> Array:
     """The derivative of the Lagrangian L1 in w1. It must be zero."""
     # Eq. (15):  w1 - A'r + A'alpha = 0.
-    # Stationarity in the weights: no change of slope can lower L1. The paper has ridge = 1.
+    # Stationarity in the weights: no small change of w1 can lower L1. The paper has ridge = 1.
     return ridge * w1 - A.T @ r + A.T @ alpha
 
 

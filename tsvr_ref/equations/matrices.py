@@ -22,7 +22,8 @@ class Matrices:
     the penalty on w. The paper's novel TSVR has ridge = 1, and Peng's TSVR has ridge = 0.
 
     N and the matrices after it are computed each time they are used. So you can change
-    `m.M` or `m.G`, train again, and see the fit change.
+    `m.M` or `m.G`, train again, and see the fit change. (It then no longer solves (12),
+    whose code reads `m.A` and `m.ridge`.)
     """
 
     def __init__(self, A: ArrayLike, ridge: float = 1.0) -> None:
@@ -32,7 +33,7 @@ class Matrices:
         self.I = np.eye(n)  # the paper's I3
         # G = [A e]. With u = [w; b], the product G u is A w + e b.
         self.G: Array = np.column_stack([self.A, self.e])
-        # M = [I2 0; 0 0]. Then u'M u is |w|^2, and the intercept b has no penalty.
+        # M = [I2 0; 0 0]. Then u'M u is ridge |w|^2: the intercept b has no penalty.
         self.M: Array = np.diag([ridge] * p + [0.0])
 
     @property

@@ -37,7 +37,7 @@ class Dual(NamedTuple):
         return BoxQP(-2 * self.quadratic, -self.linear, self.at_most)
 
     def value(self, x: Array) -> float:
-        """The objective at x. If x is in the box, no feasible primal point has a lower one."""
+        """The objective at x. In the box, it is never above any feasible primal objective."""
         return float(x @ self.quadratic @ x + self.linear @ x + self.constant())
 
 
@@ -47,7 +47,7 @@ class Bound(NamedTuple):
     u: Array  # (p+1,): the weights w, then the intercept b
     multipliers: Array  # (n,): alpha for the down-bound, gamma for the up-bound
     slack: Array  # (n,): xi for the down-bound, eta for the up-bound
-    history: NDArray[Any]  # the solver's "objective" and "residual" at each iteration
+    history: NDArray[Any]  # the solver's "objective" and stopping "residual" at each iteration
 
     @property
     def w(self) -> Array:

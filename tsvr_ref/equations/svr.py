@@ -1,11 +1,13 @@
 """The standard epsilon-SVR, the paper's baseline. The paper does not write it out.
 
-    primal:  minimise  1/2 |w|^2 + c e'max(|Y - f| - epsilon, 0),   f(x) = w'phi(x) + b
-    dual:    maximise  -1/2 a'K a + Y'a - epsilon e'|a|
+    primal:  minimise  1/2 |w|^2 + c e'max(abs(Y - f) - epsilon, 0),   f(x) = w'phi(x) + b
+    dual:    maximise  -1/2 a'K a + Y'a - epsilon e'abs(a)
              subject to  -c <= a <= c  and  e'a = 0
 
-Here phi is the kernel's feature map, and K holds the inner products phi(x_i)'phi(x_j). The
-vector `a` holds the dual coefficients, one for each point: w is the sum of a_i phi(x_i), so
+Here phi maps an input to its features, and the kernel matrix K holds their inner products
+phi(x_i)'phi(x_j). For a linear model phi(x) is x itself.
+
+The vector `a` holds the dual coefficients, one for each point: w is the sum of a_i phi(x_i), so
 the fitted values are K a + e b. A point inside the tube |y - f| < epsilon costs nothing, and
 its coefficient is 0. The constraint e'a = 0 comes from the intercept. The twin models need
 no such constraint, because (23) gives their intercept a formula.

@@ -5,7 +5,9 @@ down-bound is solved first, so u1 = [w1; b1] is a constant here. We write s for 
 (A w2 + e b2) - Y - e epsilon2. An entry of s is positive where f2 passes over the raised
 target, as it should.
 
-A fit runs only `dual` and `weights`. The certificate also evaluates `primal`.
+With a kernel, A below is the matrix K(A, A'), and the same statements are (31), (34) and (36).
+
+A fit runs only `dual` and `weights`, and the certificate also evaluates `primal`.
 """
 
 from __future__ import annotations
@@ -16,7 +18,7 @@ from tsvr_ref.linalg import Array
 
 
 def primal(m: AnyMatrices, g2: Array, c2: float | Array, u1: Array, u2: Array, eta: Array) -> float:
-    """The objective that defines the up-bound."""
+    """The objective that defines the up-bound. `kkt.feasibility(s, eta)` has its constraints."""
     A, e, ridge, w1, w2, b2 = m.A, m.e, m.ridge, u1[:-1], u2[:-1], u2[-1]
     # Eq. (13), Eq. (31), Eq. (3), Eq. (9):  minimise  1/2 |w1 - w2|^2 + 1/2 s's + c2 e'eta
     #     subject to  s >= -eta  and  eta >= 0.
@@ -53,14 +55,18 @@ def lagrangian(
 
 
 def dual(m: AnyMatrices, g2: Array, c2: float | Array, u1: Array) -> Dual:
-    """The problem in gamma alone. It is what remains of L2 once (27) is put in."""
+    """The problem in gamma alone.
+
+    As in (17), L2's derivative in eta must vanish: c2 e - gamma - delta = 0. That removes eta
+    and delta, and limits gamma to c2. Putting in (27) then removes u2.
+    """
     H, M, N_inv_Gt, N_inv_M = m.H, m.M, m.N_inv_Gt, m.N_inv_M
     # Eq. (26), Eq. (34), Eq. (5), Eq. (11):  maximise
     #     -1/2 gamma'H gamma - g2'H gamma - u1'M N^-1 G'gamma + g2'gamma
     #     - u1'M N^-1 G'g2 + 1/2 u1'M u1 + 1/2 g2'g2 - 1/2 u1'M N^-1 M u1 - 1/2 g2'H g2
     #     subject to  0 <= gamma <= c2,   where H = G N^-1 G'.
     # Of the nine terms, one is quadratic in gamma, three are linear and five are constant. The
-    # slope is -s, so climbing raises gamma where f2 is below its target. In the second term
+    # gradient is -s, so climbing raises gamma where f2 is below its target. In the second term
     # the paper prints M N^-1 G' for H, a misprint whose shapes do not fit. With M = 0 every
     # term in u1 goes, which leaves (5) and (11); they call the multipliers beta.
     return Dual(
