@@ -8,7 +8,7 @@ export function attachEditor(sources, { run, reset }) {
 
   function open() {
     code.value = drafts.get(choice.value) ?? sources[choice.value].code;
-    code.rows = Math.min(code.value.split("\n").length + 2, 20);
+    code.rows = Math.min(code.value.split("\n").length + 1, 20);
     say($("#idea"), sources[choice.value].idea);
   }
 

@@ -4,6 +4,9 @@
 const { htmlToText } = Search;
 Search.htmlToText = (source, anchor) => {
   const page = new DOMParser().parseFromString(source, "text/html");
+  // As plain text, a fraction or a power would read wrongly.
+  const stacked = ".katex:has(mfrac, msup, msubsup, mtable, msqrt)";
+  for (const formula of page.querySelectorAll(stacked)) formula.replaceWith("[formula]");
   for (const part of page.querySelectorAll(".katex-mathml, .beside, .values")) part.remove();
   return htmlToText(page.documentElement.outerHTML, anchor);
 };
