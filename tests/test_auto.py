@@ -125,8 +125,8 @@ def test_a_trend_is_followed_past_the_data_but_not_for_ever():
 
 def test_a_fast_wave_is_not_taken_for_noise():
     inputs, y = sample(500, 2)
-    model = AutoTSVR().fit(inputs[:, :1], np.sin(100 * inputs[:, 0]) + y - truth(inputs))
-    assert rmse(model, NEW[:, :1], np.sin(100 * NEW[:, 0])) < 0.1
+    model = AutoTSVR().fit(inputs[:, :1], np.sin(200 * inputs[:, 0]) + y - truth(inputs))
+    assert rmse(model, NEW[:, :1], np.sin(200 * NEW[:, 0])) < 0.1
 
 
 def test_noise_is_not_taken_for_a_signal():

@@ -128,10 +128,10 @@ def neighbourhoods(rows: Rows, parts: int) -> list[Rows]:
     if parts == 1:
         return [rows]
     centred = rows.R - rows.R.mean(axis=0)
-    position = noise = np.random.RandomState(0).standard_normal(len(centred))
+    position = np.random.RandomState(0).standard_normal(len(centred))
     for _ in range(4):  # the power method turns it toward the first principal component
         position = centred @ (position @ centred) / len(centred)
-    order = np.argsort(position + 1e-6 * position.std() * noise)  # the noise breaks ties
+    order = np.argsort(position)
     half = parts // 2
     first, second = (
         Rows(*(field[side] for field in rows))
