@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from strategies import ordinary
+from test_stress import build
 
 from tsvr_ref import SVR, TSVR, NovelTSVR
 from tsvr_ref.equations import Matrices
@@ -39,6 +40,12 @@ def test_tsvr_chooses_a_ridge_that_does_well_in_refits_and_errs_on_the_large_sid
     assert -1.5 <= min(errors, key=errors.get) <= 0
     assert model.ridge is None
     assert model.certificate().ok
+
+
+def test_a_chosen_ridge_is_raised_until_float64_can_determine_the_fit():
+    model, inputs, targets = build(TSVR, "sigmoid", 40, 1, {"tied x"}, 894227168)
+    assert model.fit(inputs, targets).certificate().ok
+    assert model.ridge_ > training_set.best_ridge(model.features(inputs), targets)
 
 
 def test_a_sample_of_the_columns_chooses_much_the_same_ridge(monkeypatch):

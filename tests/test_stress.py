@@ -117,8 +117,11 @@ def test_the_right_answer_or_a_clear_refusal(model, kernel, thorough):
             result = outcome(*build(model, *case), refereed)
         except Exception as error:
             raise AssertionError(f"On build({model.__name__}, *{case})") from error
-        # Without a wild scale, the only excuse is an indefinite kernel or huge Chebyshev values.
-        assert flaws & set(WILD) or "float64" not in result or "chebyshev" in kernel, case
+        # Without a wild scale, float64 suffices, but for huge Chebyshev values beside a fixed
+        # ridge, and for nearly equal columns with no ridge.
+        excused = "chebyshev" in kernel and model is not TSVR
+        excused |= (model, kernel) == (TSVR, "linear") and "collinear" in flaws
+        assert excused or flaws & set(WILD) or "float64" not in result, case
         outcomes[result] += 1
     print(dict(outcomes))
 

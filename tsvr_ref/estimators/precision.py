@@ -107,16 +107,20 @@ class Sensitivity:
         noise_in_z = _length((noise[:, None] * m.W).T)
         return noise, _length(z * noise_in_z).max(), 1 + _length(z).max()
 
+    def is_safe(self) -> bool:
+        """Whether this ridge leaves a wide margin, whatever c is."""
+        # A plain ridge regression, with multipliers as large as the targets, stands in for a fit.
+        y, enough = self.y, self.allowed / 10
+        fit = Bound(self.m.N_inv_Gt @ y, y - y.mean(), y, y)
+        return bool(self.error(fit, fit, negligible=enough) <= enough)
+
     def least_ridge(self) -> str:
-        """Advice on a ridge that would do, found by trying plain ridge regressions."""
+        """Advice on a ridge that would do, found by trying larger ones."""
         m, y = self.m, self.y
         lost = (100 * EPS * _length(m.deviation)) ** 2 * len(y)  # any less is lost in rounding
         first = int(np.ceil(np.log10(max(10 * m.ridge, lost, 1e-99))))
         for power in range(first, min(first + 30, 100), 2):
-            trial = Sensitivity(Factored(m.A, 10.0**power), self.X, y, self.features)
-            # Multipliers as large as the targets stand in for those of any c.
-            fit = Bound(trial.m.N_inv_Gt @ y, y - y.mean(), y, y)
-            if 10 * trial._estimate(fit) <= self.allowed:
+            if Sensitivity(Factored(m.A, 10.0**power), self.X, y, self.features).is_safe():
                 return f", or set ridge to at least 1e{power}"
         return ""
 

@@ -31,10 +31,13 @@ class TrainingSet:
         self.y, self.kernel, self.rows = y, kernel, rows
         self.features = None if kernel is None else partial(features, kernel, centres=X[rows])
         A = X if self.features is None else self.features(X)
-        if ridge is None:
-            ridge = 0.0 if kernel is None else best_ridge(A, y)
-        self.m = Factored(A, float(ridge))
-        self.sensitivity = Sensitivity(self.m, X, y, self.features)
+        chosen = ridge is None and kernel is not None
+        first = best_ridge(A, y) if chosen else float(ridge or 0)
+        for factor in (1, 10, 100, 1e4):  # a ridge that we chose must not get the fit refused
+            self.m = Factored(A, first * factor)
+            self.sensitivity = Sensitivity(self.m, X, y, self.features)
+            if not chosen or self.sensitivity.is_safe():
+                break
 
     def refusals(self, down: Bound, up: Bound) -> list[tuple[Any, Exception]]:
         """Nothing if float64 determines these bounds. Else those it does not, and the exception."""
