@@ -6,7 +6,7 @@ import pytest
 from tsvr_ref import SVR, TSVR, NovelTSVR
 from tsvr_ref.equations import down_bound
 from tsvr_ref.linalg import Factored
-from tsvr_ref.qp import Newton, newton
+from tsvr_ref.qp import LowRank, Newton, newton
 
 TARGETS = {
     "smooth": lambda y: y,
@@ -71,3 +71,8 @@ def test_the_path_over_c_on_100_000_rows():
 @pytest.mark.parametrize("model", [NovelTSVR, TSVR])
 def test_tied_targets_on_200_000_rows(model):
     assert model(1000, 1000).fit(*data(200_000, "0/1")).certificate().ok
+
+
+def test_a_product_over_many_tied_rows_keeps_its_digits():
+    Z, x = np.full((500_000, 3), 0.1), np.full(500_000, 0.7)
+    assert (LowRank(Z) @ x)[0] == pytest.approx(10_500, rel=5e-14, abs=0)

@@ -17,6 +17,8 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Tracker = tuple[Callable[[int], float], Callable[[int, float], None]]
 
+BLOCK = 4096  # the most terms that are added up in one go
+
 
 class Dense:
     """A symmetric (n, n) matrix, held whole."""
@@ -69,7 +71,11 @@ class LowRank:
         return float(self.diagonal.max())
 
     def __matmul__(self, x: Array) -> Array:
-        return self.Z.dot(self.Z.T.dot(x))
+        Z = self.Z
+        if len(Z) <= BLOCK:
+            return Z.dot(Z.T.dot(x))
+        # In one long sum of tied values, the rounding errors all lean the same way.
+        return Z.dot(sum(Z[i : i + BLOCK].T @ x[i : i + BLOCK] for i in range(0, len(Z), BLOCK)))
 
     def toarray(self) -> Array:
         """Q as an (n, n) array."""

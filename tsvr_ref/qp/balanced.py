@@ -53,7 +53,7 @@ class BalancedQP(BoxQP):
         least, most = self.interval(x, g)
         total = float(np.abs(x).sum())
         # Ten times a box QP's allowance for rounding, since keeping the equality adds its own.
-        rounding = min(1e-4 * self.curvature * total, 1e8 * self.scale)
+        rounding = min(10 * self.allowance * self.curvature * total, 1e8 * self.scale)
         return max((least - most) / (self.scale + rounding), abs(float(x.sum())) / (total or 1.0))
 
     def proximal(self, z: Array, mu: float) -> Array:

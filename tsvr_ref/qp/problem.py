@@ -41,6 +41,9 @@ class BoxQP:
         # A gradient counts as large if it is like q, or like the change that one variable
         # can make to it by crossing the box. Measured against this, a slope has no units.
         self.scale = min(self.largest_q, self.curvature * (self.largest_c or 1.0))
+        # With this share of a sum added to the scale, a tolerance of 1e-10 forgives rounding
+        # errors of 1e-15 of the sum. In a long sum they pile up, like the root of its length.
+        self.allowance = 1e-5 * max(1.0, math.sqrt(len(q) / 1000))
 
     def gradient(self, x: Array) -> Array:
         """g = Qx + q, computed afresh so that no error builds up."""
@@ -62,13 +65,12 @@ class BoxQP:
         falling, rising = g * (x > 0.0), g * (x < self.c)
         slope = max(falling.item(falling.argmax()), -rising.item(rising.argmin()), 0.0)
         # No entry of Qx sums terms larger than this in all, and its rounding error is
-        # about 1e-16 of that. So a large x can never show a slope of exactly zero.
+        # about 1e-16 of that. So a large x is allowed some slope, up to a limit.
         terms = self.curvature * float(x.sum())
         if self.largest_c == math.inf:
             # Forgive nothing here, or an unbounded problem would pass by growing x.
             return slope / self.scale if terms < 1e14 * self.scale else math.inf
-        # A tolerance of 1e-10 now forgives 1e-15 of the terms, up to 1e-3 of the scale.
-        return slope / (self.scale + min(1e-5 * terms, 1e7 * self.scale))
+        return slope / (self.scale + min(self.allowance * terms, 1e7 * self.scale))
 
     def reach(self, x: Array) -> float:
         """How far a variable may plausibly travel: across the box, unless c is huge."""

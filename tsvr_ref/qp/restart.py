@@ -41,7 +41,8 @@ def restart(problem: BoxQP, x: Array, g: Array, b: float = 0.0) -> Iterates:
     it stays zero, and can be ignored throughout this file.
     """
     # A variable moves by up to g / mu, so begin with the mu that keeps that within reach.
-    mu = problem.residual(x, g) * problem.scale / problem.reach(np.abs(x))
+    # Even from a nearly optimal x begin gently, or rounding errors in g would scatter it.
+    mu = max(problem.residual(x, g), 1e-4) * problem.scale / problem.reach(np.abs(x))
     quickest = 1e-3  # the least share of mu that the next round may keep
     while True:
         anchor, mu = x, max(mu, 1e-15 * problem.curvature)  # a smaller one is lost in rounding
@@ -50,8 +51,10 @@ def restart(problem: BoxQP, x: Array, g: Array, b: float = 0.0) -> Iterates:
             g = problem.gradient(x)
             # Lower mu to a third. If the answer was exact and x hardly moved, the free
             # variables have probably been found, so lower it as far as keeps x within reach.
-            travelled = np.abs(x - anchor).max() / problem.reach(np.abs(x))
-            mu *= min(max(travelled, quickest), 1 / 3) if exact else 1 / 3
+            # The anchor leaves a slope of mu * moved. Once that is mere rounding, keep mu.
+            moved, size = np.abs(x - anchor).max(), np.abs(x)
+            if not 0 < mu * moved < 1e-16 * problem.curvature * size.sum():
+                mu *= min(max(moved / problem.reach(size), quickest), 1 / 3) if exact else 1 / 3
         else:  # The round was too hard. Try an easier one, and go slowly from now on.
             mu, quickest = 30 * mu, 1 / 3
         yield x, g
