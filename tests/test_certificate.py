@@ -11,6 +11,7 @@ from tsvr_ref.equations import down_bound
 from tsvr_ref.equations.algorithm import slack
 from tsvr_ref.estimators import Report, check_down, check_up
 from tsvr_ref.estimators.residuals import relative
+from tsvr_ref.kernels import Gaussian
 from tsvr_ref.linalg import Factored
 from tsvr_ref.qp import SOR, solve_box_qp
 
@@ -134,6 +135,13 @@ def test_an_offset_hides_no_error():
     assert not claim.report().failed
     claim.u[-1] += 0.01
     assert "16" in claim.report().failed
+
+
+def test_targets_that_differ_only_in_their_last_digits_are_certified():
+    for seed in range(5):
+        X = np.random.RandomState(seed).rand(20, 2)
+        model = NovelTSVR(1e-6, 1e-6, 0.003, 0.003, Gaussian(0.2), ridge=1e-6)
+        assert model.fit(X, (X[:, 0] > 0.5) + 5e13).certificate().ok
 
 
 def test_a_column_in_small_units_hides_no_error():

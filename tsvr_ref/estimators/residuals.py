@@ -88,7 +88,8 @@ def _residuals(
     gradient_terms = (entries.T @ points + m.ridge * weights) / columns
     # If the weights cancel each other, `points` dwarfs the targets. The gap must be small
     # beside the targets too, or a primal value far below the dual one could pass.
-    objective = 100 * max(abs(primal), spread @ spread) + offset @ (np.abs(r) + np.abs(alpha))
+    objective = 100 * max(abs(primal), spread @ spread)
+    objective += offset @ (np.abs(r) + np.abs(alpha) + TOLERANCE * offset)
 
     size, (beta_xi, _) = points.max(), kkt.slackness_of_beta(xi, beta)
     return {
