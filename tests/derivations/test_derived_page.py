@@ -33,8 +33,8 @@ def test_every_display_names_a_test():
     assert [latex for latex, test in blocks() if test is None] == []
 
 
-def test_the_paper_s_formulas_are_evaluated():
-    promised = TEXT[: TEXT.index("\n## ", TEXT.index("\n## 14. ") + 1)]
+def test_the_formulas_outside_section_15_are_evaluated():
+    promised = TEXT[: TEXT.index("\n## 15. ")] + TEXT[TEXT.index("\n## 16. ") :]
     owners = {test for latex, test in blocks() if latex in promised}
     assert [test for test in owners if "assert_formulas(" not in HERE.get(test, "")] == []
 
