@@ -224,6 +224,14 @@ def test_bad_solver_options_are_refused(options):
         SOR(**options)
 
 
+def test_minimise_refuses_a_sign_slip_but_not_a_flat_q():
+    H, q = Matrices(ordinary().X).H, ordinary().y
+    with pytest.raises(ValueError, match="not convex"):
+        Newton().minimise(H - 0.01 * np.eye(len(q)), q, 1.0)
+    assert Newton().minimise(H, q, 1.0).converged
+    assert Newton().minimise(0 * H, q, 1.0).converged
+
+
 def test_check_convex_false_skips_only_the_check():
     Z, q, c = well_posed(0)
     unchecked = solve_box_qp(Z @ Z.T, q, c, check_convex=False)

@@ -4,7 +4,7 @@ The alternating direction method of multipliers (ADMM) keeps two copies of the u
 copy x sees the quadratic and sum(x) = 0, the copy z sees the kink and the box, and u adds up
 their disagreement, which draws them together. Each half is easy by itself. ADMM takes
 thousands of iterations to converge, but after a hundred it has nearly every variable on the
-right bound, and Newton's method then finishes in two or three steps instead of ten.
+right bound, and Newton's method then finishes in three or four rounds instead of ten.
 """
 
 from __future__ import annotations
@@ -21,7 +21,11 @@ BATCH_ENTRIES = 500_000  # the most variables that are iterated together
 
 
 def warm_starts(Q: Operator, q: Array, cs: Array, kinks: Array) -> Iterator[Array]:
-    """A feasible point near the optimum, for each pair of c and kink. Q must have Q e = 0."""
+    """A feasible point near the optimum, for each pair of c and kink.
+
+    Q must have Q e = 0. SVR centres its K to make it so, which changes no objective value
+    on the plane sum(x) = 0.
+    """
     # With Q = V diag(values) V', one decomposition inverts Q + rho I for every rho.
     if isinstance(Q, LowRank):
         V, roots, _ = np.linalg.svd(Q.Z, full_matrices=False)

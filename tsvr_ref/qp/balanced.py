@@ -52,8 +52,8 @@ class BalancedQP(BoxQP):
         """How far `least` exceeds `most`, or sum(x) is from zero, relatively. 0 at the optimum."""
         least, most = self.interval(x, g)
         total = float(np.abs(x).sum())
-        # Ten times a box QP's allowance for rounding, since keeping the equality adds its own.
-        rounding = min(10 * self.allowance * self.curvature * total, 1e8 * self.scale)
+        # Allow ten times the rounding of a small box QP: keeping the equality adds its own.
+        rounding = min(1e-4 * self.curvature * total, 1e8 * self.scale)
         return max((least - most) / (self.scale + rounding), abs(float(x.sum())) / (total or 1.0))
 
     def proximal(self, z: Array, mu: float) -> Array:

@@ -88,7 +88,16 @@ class Method:
         return result
 
     def minimise(self, Q: Array | Operator, q: Array, c: float | Array) -> Result:
-        """As `require`, from the problem's data."""
+        """As `require`, from the problem's data. It refuses an array Q that is not convex."""
+        Q = getattr(Q, "stored", Q)
+        if isinstance(Q, np.ndarray) and Q.any():
+            try:  # A Cholesky factor needs positive eigenvalues. The lift allows for rounding.
+                np.linalg.cholesky(Q + 1e-4 * np.abs(Q.diagonal()).max() * np.eye(len(Q)))
+            except np.linalg.LinAlgError:
+                raise ValueError(
+                    "Q has a negative eigenvalue, so the problem is not convex and its minimum "
+                    "cannot be certified. Check the signs in the dual's quadratic term."
+                ) from None
         return self.require(BoxQP(Q, q, c))
 
     def advice(self) -> str:

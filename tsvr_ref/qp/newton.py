@@ -1,7 +1,7 @@
 """Projected Newton: guess which variables end at a bound, and solve for the rest.
 
 If the guess is right, one linear system gives the optimum. If not, the step
-still lowers the objective, and the next guess is better.
+still lowers the objective, and the next guess is usually better.
 
 `newton_step` is the textbook method. Three safeguards are laid around it:
 `damping`, below; then the restart and screening, which have a file each.
@@ -26,9 +26,10 @@ PATIENCE = 12  # Newton steps before the restart takes over
 
 def newton_step(problem: BoxQP, x: Array, g: Array) -> tuple[Array, Array] | None:
     """The next point and its gradient, or None if the line search finds no lower point."""
-    # 1. The active set. A variable is active if a short gradient step takes it to a
-    #    bound, and that step is all it takes. The other variables, F, are free.
-    #    (Alone, a variable could safely go g / curvature. Many move at once, so go a fifth.)
+    # 1. The active set. A variable is active if a short gradient step would bring it to a
+    #    bound. Active variables take only this gradient step. The others, F, are free.
+    #    (Alone, a variable could safely go g / curvature. The 5, found by trial, allows
+    #    for many moving at once.)
     d = g / (-5 * problem.curvature)
     target = x + d
     (free,) = ((target > 0.0) & (target < problem.c)).nonzero()

@@ -28,7 +28,7 @@ class BoxQP:
     """
 
     def __init__(self, Q: Array | Operator, q: Array, c: float | Array) -> None:
-        Q = getattr(Q, "stored", Q)  # a product of factored matrices keeps its value there
+        Q = getattr(Q, "stored", Q)  # `Factored`'s H is a wrapper; this is the matrix inside
         self.Q = Q if isinstance(Q, Operator) else Dense(np.asarray(Q, float))
         self.q = q = np.asarray(q, float)
         self.c = float(c) if isinstance(c, (float, int)) else np.asarray(c, float)
@@ -41,8 +41,7 @@ class BoxQP:
         # A gradient counts as large if it is like q, or like the change that one variable
         # can make to it by crossing the box. Measured against this, a slope has no units.
         self.scale = min(self.largest_q, self.curvature * (self.largest_c or 1.0))
-        # With this share of a sum added to the scale, a tolerance of 1e-10 forgives rounding
-        # errors of 1e-15 of the sum. In a long sum they pile up, like the root of its length.
+        # See `residual`. In a long sum, rounding errors pile up like the root of its length.
         self.allowance = 1e-5 * max(1.0, math.sqrt(len(q) / 1000))
 
     def gradient(self, x: Array) -> Array:
@@ -58,26 +57,32 @@ class BoxQP:
         return np.minimum(np.maximum(x, 0.0), self.c)
 
     def residual(self, x: Array, g: Array) -> float:
-        """The steepest slope that a variable has room to go down, over `scale`.
+        """The steepest slope that a variable has room to go down, in units of `scale`.
 
-        It is zero at the optimum, and infinite once x has run off to infinity.
+        A solver stops when this is at most its tolerance, that is when
+
+            slope <= tol * (scale + allowance * terms).
+
+        `terms` bounds the sizes of the numbers that are added up in an entry of Qx. Their
+        rounding errors keep the slope from ever being exactly zero. With tol = 1e-10 and
+        an allowance of 1e-5, the test accepts about ten such errors, 1e-15 * terms.
         """
         falling, rising = g * (x > 0.0), g * (x < self.c)
         slope = max(falling.item(falling.argmax()), -rising.item(rising.argmin()), 0.0)
-        # No entry of Qx sums terms larger than this in all, and its rounding error is
-        # about 1e-16 of that. So a large x is allowed some slope, up to a limit.
         terms = self.curvature * float(x.sum())
         if self.largest_c == math.inf:
-            # Forgive nothing here, or an unbounded problem would pass by growing x.
+            # Allow nothing for rounding, or an unbounded problem would pass by growing x.
+            # Once x is so large that g is mostly rounding error, give up.
             return slope / self.scale if terms < 1e14 * self.scale else math.inf
+        # The cap keeps a huge x from passing on its size alone.
         return slope / (self.scale + min(self.allowance * terms, 1e7 * self.scale))
 
     def reach(self, x: Array) -> float:
         """How far a variable may plausibly travel: across the box, unless c is huge."""
         return min(self.largest_c, 10 * max(self.largest_q / self.curvature, x.item(x.argmax())))
 
-    # restart.py sees the constraints through these two methods alone. SVR's dual
-    # overrides them, and so is solved by the same code.
+    # Skip these two methods until you read restart.py. SVR's dual overrides them, with
+    # `clip` and `residual`, and so is solved by the same code.
 
     def proximal(self, z: Array, mu: float) -> Array:
         """The x in the box that minimises mu/2 |x - z|^2."""

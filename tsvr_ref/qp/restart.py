@@ -15,10 +15,16 @@ a round's answer, we could place every variable at once, with no guess:
     x = clip(anchor - g / mu).
 
 So keep an estimate v of the answer, use its gradient Qv + q for g, and seek the v
-whose x is v itself. That v maximises the round's dual function, which is concave,
-has no bounds, and has the continuous gradient Q (x - v). Newton's method on the dual
-(a semismooth Newton method) meets no wall, so any number of variables can reach or
-leave their bounds in one step.
+whose x is v itself. That v maximises the round's dual function,
+
+    dual(v) = -1/2 v'Qv + (Qv + q)'x + mu/2 |x - anchor|^2,   with that x.
+
+The clip gives the x in the box that makes this least, so x's own change adds nothing to
+the gradient, which is Q (x - v). And v may be any vector. So Newton's method can climb
+the dual without clipping its steps, and any number of variables can reach or leave
+their bounds in one of them.
+
+A variable's *status* says whether it is at zero, free, or at c.
 """
 
 from __future__ import annotations
@@ -43,7 +49,7 @@ def restart(problem: BoxQP, x: Array, g: Array, b: float = 0.0) -> Iterates:
     # A variable moves by up to g / mu, so begin with the mu that keeps that within reach.
     # Even from a nearly optimal x begin gently, or rounding errors in g would scatter it.
     mu = max(problem.residual(x, g), 1e-4) * problem.scale / problem.reach(np.abs(x))
-    quickest = 1e-3  # the least share of mu that the next round may keep
+    least_factor = 1e-3  # one round multiplies mu by no less than this
     while True:
         anchor, mu = x, max(mu, 1e-15 * problem.curvature)  # a smaller one is lost in rounding
         if answer := _round(problem, anchor, g, b, mu):
@@ -54,9 +60,9 @@ def restart(problem: BoxQP, x: Array, g: Array, b: float = 0.0) -> Iterates:
             # The anchor leaves a slope of mu * moved. Once that is mere rounding, keep mu.
             moved, size = np.abs(x - anchor).max(), np.abs(x)
             if not 0 < mu * moved < 1e-16 * problem.curvature * size.sum():
-                mu *= min(max(moved / problem.reach(size), quickest), 1 / 3) if exact else 1 / 3
+                mu *= min(max(moved / problem.reach(size), least_factor), 1 / 3) if exact else 1 / 3
         else:  # The round was too hard. Try an easier one, and go slowly from now on.
-            mu, quickest = 30 * mu, 1 / 3
+            mu, least_factor = 30 * mu, 1 / 3
         yield x, g
 
 
@@ -65,36 +71,37 @@ def _round(
 ) -> tuple[Array, float, bool] | None:
     """The round's x and b, and whether they are exact. g is the gradient at the anchor."""
     x = v = anchor
-    g_v, places = g, _places(problem, x)
+    g_v, statuses = g, _statuses(problem, x)
     for step in range(MOST_STEPS):
-        # 1. Newton's step d takes v to the round's answer, if each variable keeps its place.
-        (free,) = (np.abs(places) == 1).nonzero()
+        # 1. Newton's step d takes v to the round's answer, if no variable changes status.
+        (free,) = (np.abs(statuses) == 1).nonzero()
         d_free, d_b = problem.reduced_step(x, g + b + mu * (x - anchor), free, mu)
         d = x - v
         d[free] += d_free
         Qd = problem.Q @ d
 
-        # 2. If they all do, the round is solved. If not, go only as far as the dual function
-        #    keeps rising. As v moves by t d, the point that is clipped moves by t dz.
+        # 2. If none does, the round is solved. If not, go only as far as the dual function
+        #    keeps rising. z is x before clipping. As v moves by t d, z moves by t dz.
         line = _Line(problem, mu, v, d, Qd, d_b, z=anchor - (g_v + b) / mu, dz=(Qd + d_b) / -mu)
         x = line.x(1.0)
-        exact = (_places(problem, x) == places).all() and (len(free) > 0 or d_b == 0)
+        exact = (_statuses(problem, x) == statuses).all() and (len(free) > 0 or d_b == 0)
         t = 1.0 if exact else line.search()
         # After the first step d leads uphill, so t = 0 means that only rounding is left.
         if exact or (t == 0 and step > 0):
             x[free] = (v + d)[free]  # the same values, but never divided by a tiny mu
             return problem.clip(x), b + d_b, True
         x, v, g_v, b = line.x(t), v + t * d, g_v + t * Qd, b + t * d_b
-        places = _places(problem, x)
+        statuses = _statuses(problem, x)
 
-        # 3. A rough answer will do, if x is near enough to v to be lower than the anchor.
+        # 3. A rough answer will do if it is surely lower than the anchor. Section 10 of
+        #    derivations.md shows that it is, once (x - v)'Q (x - v) < mu |x - anchor|^2.
         g = g_v + problem.Q @ (x - v)
         if (x - v).dot(g - g_v) < mu * (x - anchor).dot(x - anchor):
             return x, b, False
     return None
 
 
-def _places(problem: BoxQP, x: Array) -> Array:
+def _statuses(problem: BoxQP, x: Array) -> Array:
     """For each variable: 0 at zero, 1 if it is free, and 2 at c. Negated if x is negative."""
     return np.sign(x) * (1 + (np.abs(x) == problem.c))
 

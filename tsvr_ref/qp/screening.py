@@ -1,4 +1,4 @@
-"""Screening: a start for a problem with very many variables and a narrow factor.
+"""Screening: a start for Q = Z Z', where Z has very many rows and few columns.
 
 Take the dual of a plane fitted to 20,000 points. All but three or so of its variables end
 at a bound, yet Newton's method takes some 20 steps, each over every variable, to find out
@@ -23,7 +23,7 @@ THINNING = 10  # the sample and the doubtful set each hold one variable in this 
 
 
 def is_tall(problem: BoxQP) -> bool:
-    """Whether Q's factor has so many more rows than columns that screening pays."""
+    """Whether Q = Z Z', where Z has so many more rows than columns that screening pays."""
     Q = problem.Q
     return isinstance(Q, LowRank) and len(Q.Z) >= max(4000, 200 * Q.Z.shape[1])
 
@@ -41,8 +41,8 @@ def screened_start(problem: BoxQP, method: Method) -> Array:
     g = Q.Z @ (np.sqrt(THINNING) * (x_sample @ sample.Z)) + q
 
     # 2. Fix each variable at the bound that g presses it to. The error in g[i] grows with
-    #    the length of Z's row i, so judge g[i] against that. Take the cut-off from rows
-    #    outside the sample, because those in it often have g exactly 0.
+    #    the length of Z's row i, so judge g[i] against that. Take the cut-off with a stride
+    #    that does not line up with the sample's, whose own g are often exactly 0.
     x = np.where(g < 0, c, 0.0)
     certainty = np.abs(g) / np.sqrt(Q.diagonal + 1e-3 * problem.curvature)
     doubtful = (certainty <= np.quantile(certainty[:: THINNING + 1], 1 / THINNING)) | np.isinf(x)
