@@ -43,7 +43,7 @@ def test_tsvr_chooses_a_ridge_that_does_well_in_refits_and_errs_on_the_large_sid
 
 
 def test_a_chosen_ridge_is_raised_until_float64_can_determine_the_fit():
-    model, inputs, targets = build(TSVR, "sigmoid", 40, 1, {"tied x"}, 894227168)
+    model, inputs, targets = build(TSVR, "sigmoid", 40, 1, {"tied x"}, 29)
     assert model.fit(inputs, targets).certificate().ok
     assert model.ridge_ > training_set.best_ridge(model.features(inputs), targets)
 

@@ -119,3 +119,36 @@ def test_the_corners_of_the_papers_grid_and_raw_linear_fits_are_not_refused(name
         )
     for model in (NovelTSVR(), TSVR(), SVR(), SVR(c=100)):
         assert model.fit(inputs, targets).certificate()
+
+
+def exact_or_refused(model, inputs, targets, points):
+    try:
+        model.fit(inputs, targets)
+    except PrecisionError:
+        return True
+    return referee.error(model, points) <= 1e-4 * targets.std()
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("model", [SVR(c=1e6), NovelTSVR(ridge=1e-11)], ids=repr)
+def test_clusters_many_widths_apart_lose_no_digits_in_the_kernel(model, columns):
+    random = np.random.RandomState(1)
+    inputs = np.repeat([0.0, 130], 10)[:, None] + 0.03 * random.randn(20, columns)
+    points = np.vstack([inputs, np.full((1, columns), 0.7)])
+    assert exact_or_refused(model.clone(kernel=Gaussian(1)), inputs, random.randn(20), points)
+
+
+def test_the_space_between_outlying_rows_is_probed():
+    random = np.random.RandomState(111)
+    inputs, targets = random.rand(50, 4), random.randn(50)
+    inputs[:5] *= 100
+    middle = (inputs[[0]] + inputs[[3]]) / 2
+    assert exact_or_refused(NovelTSVR(kernel=Polynomial(3)), inputs, targets, middle)
+
+
+def test_svr_takes_two_timestamps_that_nearly_agree():
+    start = 1.7e9 + 3600 * np.arange(16.0)
+    inputs = np.column_stack([start, start + 60 * X[:, 0]])
+    model = SVR().fit(inputs, y)
+    assert referee.error(model, inputs) < 1e-4 * y.std()
+    assert model.certificate().ok

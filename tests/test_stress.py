@@ -141,12 +141,12 @@ TIES = {"repeated rows", "outlier", "c", "tied x"}
         (("polynomial", 80, 1, TIES | {"collinear"}, 0), "certified"),
         (("sigmoid", 2, 8, {"repeated rows", "collinear"}, 1904), "certified"),
         (("linear", 40, 4, {"collinear", "column units"}, 10910), "certified"),
+        (("linear", 20, 8, set(FLAWS) - {"outlier"}, 1815819390), "certified"),
         (
             ("polynomial", 3, 2, {"repeated rows", "x offset", "tied x"}, 2),
             "refused: float64 cannot determine it",
         ),
     ],
-    ids=["off the plane", "ties", "snapping", "K is zero", "rounding floor", "K is noise"],
 )
 def test_svr_at_the_limits_of_float64(case, expected):
     assert outcome(*build(SVR, *case), False) == expected

@@ -71,7 +71,7 @@ def test_rounding_moves_the_values(kind):
     changed = {"tildeA": Ac + E, "tildew": (moved.N_inv_Gt @ v)[:-1], "W": moved.W}
     x = s.random.normal(size=s.p)
     assert_formulas(s, Ac=Ac, E=E, v=v, w=s.w1, x=x, z=x @ moved.W, **changed)
-    assert (precision.PROBES, precision.SAFETY, precision.ACCURACY) == (32, 30, 1e-4)
+    assert (precision.PROBES, precision.SAFETY, precision.ACCURACY) == (64, 50, 1e-4)
 
 
 @pytest.mark.equation(23, 35)

@@ -18,8 +18,8 @@ from tsvr_ref.equations import Bound
 from tsvr_ref.linalg import EPS, Array, Factored
 
 ACCURACY = 1e-4  # the error allowed in a fitted value, as a share of y's standard deviation
-SAFETY = 30  # the estimate is for errors of a typical size, so it is multiplied by this
-PROBES = 32  # the number of new points at which it is evaluated
+SAFETY = 50  # the estimate is for errors of a typical size, so it is multiplied by this
+PROBES = 64  # the number of new points at which it is evaluated
 
 
 class PrecisionError(ValueError):
@@ -41,18 +41,19 @@ def refusal(y: Array, error: float, remedy: str) -> PrecisionError:
 
 
 def probes(X: Array, importance: Array) -> Array:
-    """New points among the rows of X. Half lie at or near the rows of most importance."""
+    """New points among the rows of X. Half lie near or between the most important rows."""
     steps, shares = _pattern()
     rows = (steps * len(X)).astype(int)
-    top = np.argpartition(importance, -min(4, len(X)))[-4:]
+    top = np.argpartition(importance, -min(8, len(X)))[-8:]
     rows[0, ::2] = np.resize(top, PROBES // 2)
+    rows[1, PROBES // 2 :: 2] = top[(steps[1, PROBES // 2 :: 2] * len(top)).astype(int)]
     return X[rows[0]] + shares * (X[rows[1]] - X[rows[0]])
 
 
 @cache
 def _pattern() -> tuple[Array, Array]:
     """Pairs of positions in the training set, and how far to go from the first to the second."""
-    shares = np.repeat([0, 0.03, 0.2, 0.5], PROBES // 4)
+    shares = np.repeat([0, 0, 0.05, 0.5, 0.5, 0.3, 0.5, 0.7], PROBES // 8)
     return np.random.RandomState(0).rand(2, PROBES), shares[:, None]
 
 

@@ -78,9 +78,9 @@ def _residuals(
     # changes (15) only by a multiple of (16), so the two together still say the same.
     A, mean = centre(m.A)
     entries, weights = np.abs(A) + OFFSET_SHARE * np.abs(mean), np.abs(w) + np.abs(w0)
-    offset = OFFSET_SHARE * (np.abs(g) + abs(u[-1]) + abs(u0[-1]))
+    offset = OFFSET_SHARE * (np.abs(g) + np.abs(mean) @ weights + abs(u[-1]) + abs(u0[-1]))
     spread = np.abs(g - g.mean())
-    points = spread + entries @ weights + abs(r.mean()) + np.abs(alpha) + offset
+    points = spread + np.abs(A) @ weights + abs(r.mean()) + np.abs(alpha) + offset
     # Each entry of (15) is divided by its column's size, so that the columns' units do not matter.
     columns = entries.max(axis=0) + np.sqrt(m.ridge)
     columns[columns == 0] = 1.0

@@ -116,6 +116,8 @@ class Scaled(Regressor):
         vars(self).update(state)
         if isinstance(state.get("scaling_"), dict):  # as pickles of format 1 hold it
             self.scaling_ = Scaling(**state["scaling_"])
+            if getattr(self.model, "ridge", 0) is None:  # the fitted copy knows what None meant
+                self.model.ridge = self.model_.ridge
 
 
 def _checked(range: Any, clip: Any) -> tuple[float, float, bool]:

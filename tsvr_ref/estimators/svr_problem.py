@@ -79,15 +79,19 @@ class SVRProblem:
         # A large column needs only a tiny weight, so its penalty is next to nothing. Add a
         # penalty on the weight's distance from its last value. What results is an ordinary SVR
         # on columns shrunk by sqrt(t), and once the weights stop moving the addition is zero.
+        # The columns are first turned to their principal axes, which leaves |w| as it is.
+        axes = np.linalg.svd(self.centred, full_matrices=False)[2]
+        turned = self.centred @ axes.T
         limit = 1e3 * self.Y.std() / c
-        t = limit / np.maximum(self.centred.var(axis=0), limit) if limit else 1.0
-        K, w, a = gram(self.centred * np.sqrt(t)), np.zeros(len(self.mean)), np.zeros(len(self.Y))
+        t = limit / np.maximum(turned.var(axis=0), limit) if limit else 1.0
+        K, w, a = gram(turned * np.sqrt(t)), np.zeros(len(axes)), np.zeros(len(self.Y))
         for _step in range(20):
             kept, last = (1 - t) * w, w
-            (a, _converged, history), b = svr.train(K, self.Y - self.centred @ kept, c, epsilon, a)
-            w = kept + t * self._weights(a)
-            if np.abs(self.centred @ (w - last)).max() <= 1e-4 * self.allowed:
+            (a, _converged, history), b = svr.train(K, self.Y - turned @ kept, c, epsilon, a)
+            w = kept + t * (a @ turned)
+            if np.abs(turned @ (w - last)).max() <= 1e-4 * self.allowed:
                 break
+        w = w @ axes
         # One step of iterative refinement brings A'a as near to this w as float64 allows.
         if len(edge := _on_edge(a, c)):
             inverse = np.linalg.pinv(centre(self.centred[edge])[0], 1e-13)
@@ -139,7 +143,8 @@ class SVRProblem:
             return float(SAFETY * (change + rounding) + offset)  # no magnification could matter
 
         # The function passes through the points on the tube's edge, so it follows their targets
-        # as an interpolant does. Between the points, that can magnify a change.
+        # as an interpolant does. Between the points, that can magnify a change. No coefficient
+        # can move by more than c, which acts as a damping of change / c.
         edge = _on_edge(a, c)
         new = features(self.kernel, probes(self.X, self.lengths), self.X) - self.mean
         influence = np.zeros((len(new), 1))  # of each edge point's target on each new point
@@ -147,13 +152,15 @@ class SVRProblem:
             # Rounding enters w = A'a, and counts only in the directions that the edge leaves free.
             if len(edge):
                 rows, mean = centre(self.centred[edge])
-                influence = (new - mean) @ np.linalg.pinv(rows, 1e-13)
+                U, s, Vt = np.linalg.svd(rows, full_matrices=False)
+                damped = s**2 + change / c + (1e-13 * s[0]) ** 2 + 1e-300
+                influence = (new - mean) @ Vt.T * (s / damped) @ U.T
                 new = new - mean - influence @ rows
             noise = np.abs(mismatch) + EPS * np.linalg.norm(self.centred * a[:, None], axis=0)
             rounding = float(np.linalg.norm(new * noise, axis=1).max())
         elif len(edge):
             change += rounding
-            shift = change / c + 1e-15 * self.K.largest  # no coefficient can move by more than c
+            shift = change / c + 1e-15 * self.K.largest
             influence = self.K.solve(edge, shift, centre(new.T)[0][edge]).T
         magnification = 1 + np.linalg.norm(influence, axis=1).max()
         return float(SAFETY * (magnification * change + rounding) + offset)

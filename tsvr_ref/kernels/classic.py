@@ -125,7 +125,7 @@ class Wavelet(Kernel):
 def _cosines(x: Array, z: Array, frequency: float) -> Array:
     """cos(frequency (x_i - z_j)) for every i and j."""
     s, t = frequency * (x - z[0]), frequency * (z - z[0])
-    if np.abs(t).max() > 1e3:  # large angles lose digits, so subtract before multiplying
+    if np.abs(t).max() > 16:  # large angles lose digits, so subtract before multiplying
         return np.cos(frequency * np.subtract.outer(x, z))
     # cos(s - t) = cos s cos t + sin s sin t needs a cosine for each row, not for each pair.
     return np.array([np.cos(s), np.sin(s)]).T @ np.array([np.cos(t), np.sin(t)])

@@ -53,13 +53,25 @@ def exponent(A: Array, B: Array, widths: Array) -> Array:
     origin = B.mean(axis=0)
     X, Z = (A - origin) / widths, (B - origin) / widths
     xx, zz = np.einsum("ij,ij->i", X, X), np.einsum("ij,ij->i", Z, Z)
-    if zz.max() < 1e4 and xx.max() < 1e100:
+    if A.shape[1] > 1 and zz.max() < 1e4 and xx.max() < 1e100:
         left = np.column_stack([2 * X, -xx, np.ones(len(X))])
-        return left @ np.vstack([Z.T, np.ones(len(Z)), -zz])
+        total = left @ np.vstack([Z.T, np.ones(len(Z)), -zz])
+        if zz.max() > 8:
+            # The cancellation still costs |z|^2 rounding errors. That shows where z is far from
+            # the origin and x is near z, so those entries are computed again by subtracting.
+            i, j = np.nonzero(total > np.log(8 / np.maximum(zz, 1e-9)))
+            columns = zip(A.T, B.T, widths, strict=True)
+            total[i, j] = -sum(((a[i] - b[j]) / width) ** 2 for a, b, width in columns)
+        return total
 
-    # Some rows are over 100 widths from their mean, so no origin is near them all. Subtracting
-    # column by column is slower, and loses nothing.
-    total = np.zeros((len(A), len(B)))
-    for a, b, width in zip(A.T, B.T, widths, strict=True):
-        total -= np.square(np.subtract.outer(a, b) / width)
-    return total
+    # One column, or rows over 100 widths from their mean: subtract column by column.
+    total = _squares(A[:, 0], B[:, 0], widths[0])
+    for a, b, width in zip(A.T[1:], B.T[1:], widths[1:], strict=True):
+        total += _squares(a, b, width)
+    return np.negative(total, out=total)
+
+
+def _squares(a: Array, b: Array, width: float) -> Array:
+    steps = np.subtract.outer(a, b)
+    steps *= 1 / width
+    return np.square(steps, out=steps)
