@@ -89,12 +89,50 @@ def test_time_runs_forward_and_groups_stay_apart_at_once():
         assert day[train].max() < day[test].min()
 
 
+def by_date(splitter, date):
+    """Plain pairs of row numbers, from a splitter that splits the dates."""
+    splits = splitter.split(np.unique(date))
+    return [tuple(np.flatnonzero(np.isin(date, part)) for part in split) for split in splits]
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 6, 12])
+def test_a_plain_hold_out_keeps_neighbouring_rows_together(size):
+    subject = ROWS // size
+    for cut in (24, 36, 48):
+        for train, test in trainings([(ROWS[:cut], ROWS[cut:])]):
+            assert subject[train].max() < subject[test].min()
+
+
+@pytest.mark.parametrize("options", [{}, {"test_size": 1}, {"max_train_size": 3}], ids=str)
+def test_no_date_of_a_sorted_panel_is_on_both_sides(sk, options):
+    date = ROWS // 4
+    for train, test in trainings(by_date(sk.TimeSeriesSplit(3, **options), date)):
+        assert date[train].max() < date[test].min()
+
+
+def test_only_the_first_fold_is_cut_where_the_user_did_not_cut():
+    seen = trainings([(ROWS[:cut], ROWS[cut : cut + 4]) for cut in (48, 52, 56)])
+    assert {(train.max(), test.min()) for train, test in seen if test.min() < 48} == {(23, 39)}
+
+
+@pytest.mark.parametrize("gap", [0, 1])
+def test_groups_give_the_time_of_unsorted_rows_as_the_refusal_advises(sk, gap):
+    date = ROWS % 15
+    folds = by_date(sk.TimeSeriesSplit(5, gap=gap), date)
+    with pytest.raises(ValueError, match="give each row's time as groups"):
+        trainings(folds)
+    for groups in (date, -date, np.datetime64("2020-01-25") + date):
+        for train, test in trainings(folds, groups=groups):
+            assert date[train].max() + gap < date[test].min()
+
+
 def test_where_no_honest_inner_split_exists_it_says_so(sk):
     by_subject = list(sk.GroupKFold(2).split(ROWS, groups=SUBJECT))
     hidden_time = [(np.flatnonzero(t > SUBJECT), np.flatnonzero(t == SUBJECT)) for t in (9, 10)]
     fixed = sk.PredefinedSplit(np.where(SUBJECT < 4, 0, -1))
     one_train = [(np.flatnonzero(SUBJECT < 9), np.flatnonzero(t == SUBJECT)) for t in (9, 10)]
-    cases = [(by_subject, None), (hidden_time, SUBJECT), (fixed, None), (one_train, None)]
+    unordered = SUBJECT * 7 % 15
+    cases = [(by_subject, None), (hidden_time, unordered), (fixed, None), (one_train, None)]
     for folds, groups in cases:
         with pytest.raises(ValueError, match="Fold 0 has no honest inner split"):
             trainings(folds, groups=groups)

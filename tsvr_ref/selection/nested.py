@@ -90,15 +90,15 @@ def make_inner_folds(
         wanted = None if groups is not None else -(-ENOUGH_ROWS // len(inner[0][0][1]))
         return [splits[:wanted] for splits in inner]
 
-    time = _time_order(outer, len(data.y))
+    time = _time_order(outer, len(data.y), groups)
     tested = np.concatenate([test for _, test in outer])
 
     def within(train: Indices, test: Indices) -> list[Split]:
         inherited = _other_folds(train, outer, len(data.y))
         if sum(len(rows) for _, rows in inherited) >= len(train) / 5:  # enough to choose by
             return inherited
-        if time is not None:
-            return _forward(train, test, time, labels) or inherited
+        if time is not None and (groups is not None or not inherited):
+            return _forward(train, test, time, groups) or inherited
         if inherited:
             return inherited
         rules = [folds] if hasattr(folds, "split") else []
@@ -117,8 +117,10 @@ def make_inner_folds(
     if [] in inner:
         raise ValueError(
             f"Fold {inner.index([])} has no honest inner split: the other folds do not divide its "
-            "training rows, and neither groups nor an order in time does. Give groups, or sort "
-            "the rows by time; pass inner_folds=5 if the rows are independent; or nested=False."
+            "training rows, and neither groups nor an order in time does. If the folds run "
+            "forward in time, give each row's time as groups, in numbers or dates. If order does "
+            "not matter, pass inner_folds=5, with groups if rows belong together. Or pass "
+            "nested=False."
         )
     return inner
 
@@ -144,10 +146,15 @@ def _other_folds(train: Indices, outer: list[Split], rows: int) -> list[Split]:
     return merged
 
 
-def _time_order(outer: list[Split], rows: int) -> Indices | None:
+def _time_order(outer: list[Split], rows: int, groups: Any) -> Indices | None:
     """Each row's place in time, if every fold tests on rows that follow its training rows."""
-    if all(train.max() < test.min() for train, test in outer):
-        return np.arange(rows)
+    orders = [np.arange(rows)]
+    if groups is not None:  # The labels may be dates, or ages, which count backwards.
+        rank = np.unique(groups, return_inverse=True)[1]
+        orders = [rank, *orders, -rank]
+    for time in orders:
+        if all(time[train].max() < time[test].min() for train, test in outer):
+            return time
     # The rows are not sorted by time, but several folds may all list them in one order.
     listed = [np.concatenate(split) for split in outer]
     seen, first = np.unique(np.concatenate(listed), return_index=True)
@@ -157,12 +164,22 @@ def _time_order(outer: list[Split], rows: int) -> Indices | None:
     return place if advancing and all((np.diff(place[r]) > 0).all() for r in listed) else None
 
 
-def _forward(train: Indices, test: Indices, time: Indices, labels: Any) -> list[Split]:
-    """Test on each of the last three fifths of the rows, and train on what came before."""
+def _forward(train: Indices, test: Indices, time: Indices, groups: Any) -> list[Split]:
+    """Test on each of the last three fifths of the rows, and train on the groups before it.
+
+    Without groups, a cut may fall among the rows of one subject or date. So only the last
+    fifth is tested, and only the first half trains: the rows between keep the two apart.
+    """
     gap = time[test].min() - time[train].max()  # as the outer fold leaves
     rows, splits = train[np.argsort(time[train])], []
-    for block in np.array_split(rows, min(len(rows), 5))[-3:]:
-        earlier = rows[(time[rows] <= time[block[0]] - gap) & ~np.isin(labels[rows], labels[block])]
+    fifths = np.array_split(rows, min(len(rows), 5))
+    for block in fifths[-1:] if groups is None else fifths[-3:]:
+        earlier = rows[time[rows] <= time[block[0]] - gap]
+        if groups is None:
+            earlier = earlier[: len(rows) // 2]
+        else:
+            labels = np.asarray(groups)
+            earlier = earlier[~np.isin(labels[earlier], labels[block])]
         if len(earlier):
             splits.append((earlier, block))
     return splits
