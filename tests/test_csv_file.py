@@ -61,6 +61,21 @@ SAME = {  # the text, the options, and the end of the note
     "pandas' index": (labelled(""), {}, "column ''."),
     "a sampled index": (labelled("Unnamed: 0", "73914"), {}, "column 'Unnamed: 0'."),
     "identifiers": (labelled("House ID", "abcde"), {}, "column 'House ID'."),
+    "a cell of two lines": (
+        labelled("at", ['"4, Elm St\nEly, UK"', *"bcde"]),
+        {"drop": ["at"]},
+        "",
+    ),
+    "inches": (labelled("pipe", ['2"', '3"', *"cde"]), {"drop": ["pipe"]}, ""),
+    "repeated units": (f"{NAMES}\nm2,m,USD\n{BODY}".replace("2210", "m2,m,USD\n2210"), {}, "2, 5."),
+    "a note among the rows": (CLEAN.replace("2210", "Later, by price\n2210"), {}, "row 4."),
+    "a dog named Max": (labelled("dog", ["a", "Max", *"cde"]), {"drop": ["dog"]}, "row 3, 'Max'."),
+    "subtotals": (
+        labelled("n", "abcde").replace("\nc", "\nSubtotal,2533,,331445\nc")
+        + "\nSubtotal,4051,,453050\nTotal,6584,,784495\nMax,2210,2,251000",
+        {"drop": ["n"]},
+        "rows 4, 8, 9, 10.",
+    ),
     "dropped text": (labelled("town", ["a;b", '"c,d"', *"eee"]), {"drop": ["town"]}, ""),
 }
 
@@ -89,6 +104,16 @@ REFUSED = {
     "1.234 between semicolons": ("a;b\n1.234;5\n2.500;7", "'1.234' in column 'a', row 2"),
     "1,234 alone": ('a,b\n5,"1,234"\n7,900', "'1,234' in column 'b'.*--decimal"),
     "an open quote": (CLEAN.replace("640", '"640'), "quotation mark"),
+    "ditto marks": (labelled("n", 'a""de'), "quotation mark in row 3 joins 2 .* Remove"),
+    "ditto marks between spaces": (labelled("n", 'a""de').replace(",", " "), "row 3 joins 2"),
+    "two stray quotes": (labelled("n", ["a", '"pipe', *"cd", 'end"']), "row 3 joins 4"),
+    "8.434 beside 6,2": ("a;b\n8.434;6,2\n2.500;7", "'8.434' .* row 2.*--decimal \",\""),
+    "8,434 beside 6.2": ("a;b\n8,434;6.2\n2,500;7", "'8,434' .* row 2.*--decimal \"[.]\""),
+    "8.434 beside a quoted 6,2": ('a,b\n8.434,"6,2"\n2.500,7', "'8.434' .* row 2"),
+    "swapped columns": (f"{CLEAN}Price,Area,Slope\n{BODY}", "Row 7 .* second header.* delete"),
+    "a second table": (f"{CLEAN}\nage,mass,cost\n{BODY}", "Row 8 .* second header"),
+    "half a total": (labelled("", "abcde") + "\nTotal,9,9,784495", "Row 7 .* only some.* Delete"),
+    "a false total": (CLEAN + "Total,7,2", "'Total' in row 7"),
     "an overflow": (CLEAN.replace("2.0", "2e999"), "'2e999' in row 5"),
     "only a header": (NAMES, "no table"),
     "nothing": ("", "no table"),
@@ -110,11 +135,18 @@ def test_the_options_that_the_messages_offer(read):
         assert read(labelled(name), keep=[name])[0][name].tolist() == [0, 1, 2, 3, 4]
     for mark, value in [(".", 1.234), (",", 1234)]:
         assert read("a;b\n1.234;5\n2.500;7", decimal=mark)[0].iloc[0, 0] == value
+    assert read("a;b\n8.434;6,2\n2.500;7", decimal=",")[0].iloc[0].tolist() == [8434, 6.2]
     with pytest.raises(ValueError, match="--encoding cp1252"):
         read("°C" + CLEAN, "cp1252")
     assert "°Carea" in read("°C" + CLEAN, "cp1252", encoding="cp1252")[0]
     with pytest.raises(ValueError, match=re.escape("['area', 'slope', 'price']")):
         read(CLEAN, drop=["Area"])
+
+
+def test_rows_named_like_totals_stay_and_count_towards_the_true_total(read):
+    text = labelled("food", ["Oats", "Total", "Max", "Wheaties Total", "Bran"])
+    for total in ("", "\nTotal,6584,1.205,784495\nMean,1316.8,0.24,156899"):
+        assert np.array_equal(read(text + total, drop=["food"])[0], VALUES)
 
 
 def test_ordinary_data_is_not_taken_for_totals_or_labels(read):

@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from tsvr_ref.cli.csv_totals import STATISTIC, TOTAL, labelled_totals, without_sums
+
 # A number, by its decimal mark. The other mark, a space or an apostrophe may group thousands.
 GROUPING = " \xa0\u202f'’"
 NUMBER = {
@@ -21,9 +23,9 @@ NUMBER = {
     rf"(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE](?:[-−][0-9]+|\+?0*[0-9]{{1,2}}))?"
     for mark, other in [(".", ","), (",", ".")]
 }
+ANY_NUMBER = "|".join(f"(?:{form})" for form in NUMBER.values())
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."]
-TOTAL = r"(?:.* |sub-?)?totals?:?|sum(?:me)?:?|gesamt:?"
-STATISTIC = r"(?:average|avg|mean|median|min|max|std|count):?"
+STRAY_QUOTE = 'Remove any stray ", such as a ditto mark, and any line break inside a cell.'
 ROW_LABEL = r"(?i)|unnamed: 0.*|index|row|no\.?|#|(?:.*[ _])?id"  # the names of index columns
 
 
@@ -44,17 +46,22 @@ def read_numbers(
             raise ValueError(f"There is no column {name!r}. The columns are {list(cells)}.")
 
     words = ~_matches(cells, r"[^A-Za-z0-9]*[0-9](?s:.*)").any(axis=1)  # units, or a footnote
+    _refuse_second_header(cells, words)
+    cells = cells[~words]
     once = ~cells.apply(lambda column: column.duplicated(keep=False))
-    totals = (_matches(cells, TOTAL) | _matches(cells, STATISTIC) & once).any(axis=1)
-    cells = cells[~words & ~totals].drop(columns=list(drop))
-    if cells.empty:
+    named = _matches(cells, TOTAL) | _matches(cells, STATISTIC) & once
+    labels = cells[named.any(axis=1)].where(named).stack().dropna().groupby(level=0).first()
+    data = cells.drop(index=labels.index, columns=list(drop))
+    if data.empty:
         raise ValueError(f"{path} has no rows of numbers left to read.")
-    cells, notes = _without_index(cells, keep)
-    frame = _numbers(cells, decimal, separator)
-
-    # A row of totals with no label is half of each column's sum, since that sum includes it.
-    sums = np.isclose(2 * frame, frame.sum(), rtol=1e-3, atol=0) & (frame != 0)
-    frame = frame[sums.loc[:, (frame != 0).sum() > 3].sum(axis=1) < max(2, frame.shape[1] / 2)]
+    data, notes = _without_index(data, keep)
+    cells = cells[data.columns]
+    if len(labels):  # Unlike data, a row of totals may have gaps, or its label among the numbers.
+        gaps = ~_matches(cells, ANY_NUMBER)
+        gaps.loc[data.index] = False
+        frame = _numbers(cells.mask(gaps, "0"), decimal, separator).mask(gaps)
+        cells = cells.drop(index=labelled_totals(frame, cells, labels))
+    frame = without_sums(_numbers(cells, decimal, separator))
     for name in frame.columns.difference(list(keep)):
         counts = frame[name].min() in (0, 1) and set(np.diff(np.sort(frame[name]))) == {1}
         if re.fullmatch(ROW_LABEL, name) or (counts and frame.shape[1] > 2):
@@ -66,6 +73,8 @@ def read_numbers(
     if rows := every_row.difference([*frame.index, header_row]).tolist():
         listed = ", ".join(map(str, rows[:10])) + f" and {len(rows) - 10} more" * (len(rows) > 10)
         notes.append(f"Left out as a title, a note or totals: row{'s' * (len(rows) > 1)} {listed}.")
+    for row, label in labels[labels.index.isin(frame.index)].head(10).items():
+        notes.append(f"Read as data, since its numbers are no totals: row {row}, {label!r}.")
     return frame, notes
 
 
@@ -95,9 +104,12 @@ def _cells(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str]:
     try:
         cells = pd.read_csv(io.StringIO(text), sep=separator, names=range(width), **as_text)
     except pd.errors.ParserError as error:
-        raise ValueError(f"{path} has a quotation mark without its pair. {error}") from None
-    cells = cells.apply(lambda column: column.str.strip())
+        raise ValueError(
+            f"{path} has a quotation mark without its pair. {STRAY_QUOTE} {error}"
+        ) from None
     cells.index += 1
+    _refuse_swallowed_rows(cells, " " if separator == r"\s+" else separator)
+    cells = cells.apply(lambda column: column.str.strip())
     cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
     if min(cells.shape) < 2:
         raise ValueError(
@@ -107,10 +119,41 @@ def _cells(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str]:
     return cells, separator
 
 
+def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str) -> None:
+    """A quoted cell may run over several lines, but not over lines that are rows themselves."""
+    filled = (cells != "").sum(axis=1)
+    width = filled[filled > 0].median()
+    for row, record in cells[_matches(cells, r"(?s:.*\n.*)").any(axis=1)].iterrows():
+        lines = [line.split(separator) for line in separator.join(record).split("\n")]
+        full = [line for line in lines if len(line) >= width]
+        if any(re.fullmatch(ANY_NUMBER, cell.strip()) for line in full[1:] for cell in line):
+            raise ValueError(
+                f"A quotation mark in row {row} joins {len(lines)} lines that look like rows of "
+                f"data into one. {STRAY_QUOTE}"
+            )
+
+
+def _refuse_second_header(cells: pd.DataFrame, words: pd.Series) -> None:
+    """A row of words above data may repeat the header or the units, but not rename the columns."""
+    names = [name.lower() for name in cells]
+    known = [names]
+    for row, record in cells[words & (~words)[::-1].cummax()[::-1]].iterrows():
+        texts = record.str.lower().tolist()
+        given = [(a, b) for a, b in zip(texts, names, strict=True) if a not in MISSING]
+        moved = len(given) > 1 and any(text != name and text in names for text, name in given)
+        if not moved and words.loc[:row].all():
+            known.append(texts)
+        elif texts not in known and (moved or len(given) >= sum(map(bool, names))):
+            raise ValueError(
+                f"Row {row} looks like a second header, with other columns than {list(cells)}. "
+                "Put the rows below it in that order, or in a file of their own, and delete it."
+            )
+
+
 def _under_header(cells: pd.DataFrame, header: bool | None) -> tuple[pd.DataFrame, int]:
     """The rows under the header, with its names, and the header's row number (0 for none)."""
     filled = (cells != "").sum(axis=1)
-    numbers = _matches(cells, "|".join(f"(?:{form})" for form in NUMBER.values())).sum(axis=1)
+    numbers = _matches(cells, ANY_NUMBER).sum(axis=1)
     if not numbers.any():
         raise ValueError("No cell is a plain number. Remove any units, and use one separator only.")
     first = ((numbers >= max(1, numbers.median() / 2)) & (filled > filled.median() / 2)).idxmax()
@@ -167,6 +210,17 @@ def _numbers(cells: pd.DataFrame, decimal: str | None, separator: str) -> pd.Dat
             raise ValueError(
                 f"{cells.loc[row, name]!r} in column {name!r}, row {row}, could have decimals or "
                 'thousands. Name the decimal mark: --decimal "." or --decimal ",".'
+            )
+    elif len(valid) == 2 and (separator, mark) != (",", "."):
+        # Beside 6,2 the dot of 8.434 may still be a decimal point. 1.234,5 proves that it is not.
+        other = "," if mark == "." else "."
+        grouped = _matches(cells, f".*[{other}].*")
+        if grouped.any(axis=None) and not (grouped & ~valid[other]).any(axis=None):
+            row, name = grouped.stack().idxmax()
+            raise ValueError(
+                f"{cells.loc[row, name]!r} in column {name!r}, row {row}, could have decimals or "
+                f'thousands. If thousands, pass --decimal "{mark}". If decimals, write them with '
+                f'"{mark}", as the other numbers do.'
             )
     plain = cells.apply(
         lambda column: (
