@@ -97,7 +97,7 @@ def verdict(model):
     allowed = 1e-4 * y.std() + 1e-14 * (np.abs(y).max() + epsilon)
     if referee.error(model, points) <= allowed:
         return "certified and exact"
-    # Columns that differ only in their last digits count as equal: see docs/your-own-data.md.
+    # Columns that differ only in their last digits count as equal: derivations.md, section 11.
     assert model.kernel is None and not isinstance(model, SVR)
     assert referee.error(model, points, rounding=1000) <= allowed
     return "certified, and exact once columns equal but for rounding count as equal"
