@@ -56,6 +56,9 @@ def test_every_row_reads_with_no_script_at_all(tabs):
             row.locator(".links").inner_text().replace(",", "").split()
         )
         assert row.locator(".values td").count() >= 4
+    assert "corrected form" in page.inner_text("#eq-24 h3")
+    assert "corrected form" not in page.inner_text("#eq-23 h3")
+    assert "identity matrix" in page.inner_text("#eq-24 .erratum")
     assert shown(vector(page, 26, "γ"), [0, 1, 0, 2 / 3])  # section 7 of derivations.md
     page.context.close()
 

@@ -45,6 +45,22 @@ def test_the_misprint_fails_on_every_preset(preset):
     assert failing(frame(preset, printed=True)) == [{"(18)", "(19)"}, set()]
 
 
+def test_each_dual_value_says_which_dual_it_is():
+    result = frame(printed=True, solver="sor", step=100)
+    assert "printed dual 1.367" in result["steps"]["note"]
+    rows = {row["meaning"]: row["cells"][0]["text"] for row in result["certificate"]["rows"]}
+    assert float(rows["corrected dual's value"]) == pytest.approx(-0.55)
+    for others in ({"bound": "up"}, {"model": "tsvr"}, {"printed": False}):
+        assert frame(**{"printed": True, "solver": "sor"} | others)["steps"]["name"] == "dual"
+    edited = frame(printed=True, solver="sor", edit=edit("24", "at_most=c1", "at_most=c1 / 2"))
+    assert edited["steps"]["name"] == "your dual"
+
+
+def test_the_page_says_whether_the_printed_dual_exceeds_the_primal_s_minimum():
+    assert "1.367, falls short of the primal's minimum, 1.667" in frame(printed=True)["printed"]
+    assert "1.069, exceeds the primal's minimum, 1.007" in frame("sinc", printed=True)["printed"]
+
+
 def test_the_readings_follow_the_solution_by_hand():
     first, second, third, fourth = frame()["readings"]
     assert "α = 0: f₁ touches" in first

@@ -30,6 +30,17 @@ def printed_dual(m: Any, g1: Array, c1: float) -> Dual:
     return dual._replace(linear=-dual.linear)
 
 
+def against_the_primal(printed: float, minimum: float) -> str:
+    """Whether the printed dual's maximum exceeds the primal's minimum, as the page rounds them."""
+    if number(printed) == number(minimum):
+        relation = "agrees to three decimals with the primal's minimum"
+    elif printed < minimum:
+        relation = f"falls short of the primal's minimum, {number(minimum)}"
+    else:
+        relation = f"exceeds the primal's minimum, {number(minimum)}, which no true dual can"
+    return f"Here the printed dual's maximum, {number(printed)}, {relation}."
+
+
 def detour(state: State, notes: dict[str, Any]) -> Any:
     """A subclass of the chosen twin model. Its `train` leaves what it saw in `notes`."""
     edit, is_novel = state.get("edit"), state["model"] == "novel"
@@ -63,12 +74,13 @@ def _written_out(m: Any) -> Any:
 
 def _both_maxima(m: Any, g1: Array, c1: float) -> str:
     printed, correct = (
-        number(dual.value(dual.maximise()[0]))
+        dual.value(dual.maximise()[0])
         for dual in (printed_dual(m, g1, c1), correct_dual(m, g1, c1))
     )
     return (
-        f"The printed dual's maximum is {printed}. The corrected dual's is {correct}, which is "
-        "the primal's minimum. A fit can show a lower primal value only by breaking (18)."
+        f"{against_the_primal(printed, correct)} The certificate puts this fit's multipliers into "
+        "the corrected dual, so its dual value is another number. Its primal value can be under "
+        "the minimum only if the fit breaks (18)."
     )
 
 
@@ -93,11 +105,14 @@ def _iterate(state: State, m: Any, Y: Array, u1: Array) -> tuple[Bound, dict[str
             primal.append(up_bound.primal(m, g2, c, u1, u, slack))
     values, last = [dual.value(x) for x in path], len(path) - 1
 
+    name = "printed dual" if state["printed"] and state["model"] == "novel" and is_down else "dual"
+    if state.get("edit") and state["edit"]["name"] == ("24" if is_down else "26"):
+        name = "your dual"
     at = min(state["step"], last)
     note = (
-        f"Step {at} of {last}: primal {number(primal[at])}, dual {number(values[at])}, "
+        f"Step {at} of {last}: primal {number(primal[at])}, {name} {number(values[at])}, "
         f"gap {primal[at] - values[at]:.2g}."
     )
     if not result.converged:
         note += f" The solver has not converged by step {last}, the last that is shown."
-    return bounds[at], {"primal": primal, "dual": values, "at": at, "note": note}
+    return bounds[at], {"primal": primal, "dual": values, "name": name, "at": at, "note": note}

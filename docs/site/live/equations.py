@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from live.detours import printed_dual
+from live.detours import against_the_primal, printed_dual
 from live.picture import picture
 from live.settings import FOUR_POINTS, State, data
 from live.values import by_point, matrix, scalar
@@ -17,6 +17,9 @@ START = {"points": FOUR_POINTS, "c": 1, "epsilon": 0.1}
 WIDTH = 1
 # The kernel's equations are the linear ones again, with the kernel matrix for A.
 LINEAR_FORM = {"30": "12", "31": "13", "32": "14", "33": "24", "34": "26", "35": "23", "36": "27"}
+ON_THE_SINC = (
+    'See it exceed that <a href="playground.html#preset=sinc&amp;printed=true">on the sinc</a>.'
+)
 
 
 def frame(state: State) -> dict[str, Any]:
@@ -52,6 +55,7 @@ def _values(model: NovelTSVR, A: Array, Y: Array) -> dict[str, str]:
     left, right = down_bound.normal_equations(m, g1, u1, alpha)
     misprint = printed_dual(m, g1, c)
     wrong, _ = misprint.maximise()
+    comparison = against_the_primal(misprint.value(wrong), P1)
     weights = 0 if model.kernel is None else n  # with a kernel, each point has a weight
 
     rows = {
@@ -92,6 +96,7 @@ def _values(model: NovelTSVR, A: Array, Y: Array) -> dict[str, str]:
             scalar("the minimum of P1", P1),
             scalar("the maximum of D1", down_bound.dual(m, g1, c).value(alpha)),
             scalar("its maximum as printed", misprint.value(wrong)),
+            f'<p class="note">{comparison} {ON_THE_SINC}</p>',
         ],
         "25": [
             by_point({"γ": gamma, "δ": delta}),

@@ -48,6 +48,9 @@ def _frame(state: State) -> dict[str, Any]:
     causes += ["with your edit"] * bool(state.get("edit") and state["model"] != "svr")
     causes += [f"at step {notes['steps']['at']}"] if "steps" in notes else []
     certificate = _certificate(model.certificate(), only_down, ", ".join(causes))
+    for row in certificate["rows"]:
+        if "printed" in notes and row["meaning"] == "dual value":
+            row["meaning"] = "corrected dual's value"
     return result | notes | {"certificate": certificate, "points": _points(state, result)}
 
 

@@ -47,16 +47,16 @@ export function attachSteps(goTo) {
   };
 }
 
-function chart({ primal, dual, at }, { clientWidth: width, clientHeight: height }) {
+function chart({ primal, dual, name, at }, { clientWidth: width, clientHeight: height }) {
   const [left, right, bottom] = [44, width - 8, height - 20];
   const x = scale([0, Math.max(primal.length - 1, 1)], [left + 8, right]);
   const y = scale(extent([...primal, ...dual], 0.12, 1e-3), [bottom, 0]);
   const xs = primal.map((_, step) => x(step));
-  const series = (name, values, shift) => [
-    svg("path", { class: `ahead ${name}`, d: line(xs, values.map(y)) }),
-    svg("path", { class: name, d: line(xs.slice(0, at + 1), values.map(y)) }),
-    svg("circle", { class: name, cx: x(at), cy: y(values[at]), r: 3.5 }),
-    text(right, y(values.at(-1)) + shift, name, "end"),
+  const series = (kind, caption, values, shift) => [
+    svg("path", { class: `ahead ${kind}`, d: line(xs, values.map(y)) }),
+    svg("path", { class: kind, d: line(xs.slice(0, at + 1), values.map(y)) }),
+    svg("circle", { class: kind, cx: x(at), cy: y(values[at]), r: 3.5 }),
+    text(right, y(values.at(-1)) + shift, caption, "end"),
   ];
   return svg(
     "svg",
@@ -65,7 +65,7 @@ function chart({ primal, dual, at }, { clientWidth: width, clientHeight: height 
     ...x.ticks(50, 1).map((step) => text(x(step), bottom + 12, step, "middle")),
     ...y.ticks(28).map((value) => text(left - 6, y(value), label(value), "end")),
     svg("path", { class: "guide", d: `M${x(at)},0V${bottom}` }),
-    ...series("primal", primal, -11),
-    ...series("dual", dual, 11),
+    ...series("primal", "primal", primal, -11),
+    ...series("dual", name, dual, 15),
   );
 }
