@@ -112,7 +112,7 @@ def test_no_date_of_a_sorted_panel_is_on_both_sides(sk, options):
 
 def test_only_the_first_fold_is_cut_where_the_user_did_not_cut():
     seen = trainings([(ROWS[:cut], ROWS[cut : cut + 4]) for cut in (48, 52, 56)])
-    assert {(train.max(), test.min()) for train, test in seen if test.min() < 48} == {(23, 39)}
+    assert [(a.max(), b.min()) for a, b in seen if b.min() < 48] == [(14, 30), (23, 39)]
 
 
 @pytest.mark.parametrize("gap", [0, 1])

@@ -168,15 +168,16 @@ def _forward(train: Indices, test: Indices, time: Indices, groups: Any) -> list[
     """Test on each of the last three fifths of the rows, and train on the groups before it.
 
     Without groups, a cut may fall among the rows of one subject or date. So only the last
-    fifth is tested, and only the first half trains: the rows between keep the two apart.
+    two fifths are tested, and three tenths of the rows are left out before each.
     """
     gap = time[test].min() - time[train].max()  # as the outer fold leaves
     rows, splits = train[np.argsort(time[train])], []
     fifths = np.array_split(rows, min(len(rows), 5))
-    for block in fifths[-1:] if groups is None else fifths[-3:]:
+    for block in fifths[-2:] if groups is None else fifths[-3:]:
         earlier = rows[time[rows] <= time[block[0]] - gap]
         if groups is None:
-            earlier = earlier[: len(rows) // 2]
+            before = np.sum(time[rows] < time[block[0]])
+            earlier = earlier[: max(1, int(before - 0.3 * len(rows)))]
         else:
             labels = np.asarray(groups)
             earlier = earlier[~np.isin(labels[earlier], labels[block])]
