@@ -4,12 +4,10 @@ import os
 
 # Test matrices are small, and the workers of pytest-xdist would fight over threads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["MPLBACKEND"] = "Agg"
 
-import matplotlib
 import pytest
 from hypothesis import HealthCheck, Phase, settings
-
-matplotlib.use("Agg")
 
 # Every run draws the same examples. For more, pass --hypothesis-profile=thorough.
 # The health checks are on, but for the one that depends on how busy the machine is.

@@ -118,14 +118,25 @@ def stored(name):
     return pickle.loads(base64.b64decode((Path(__file__).parent / "pickles" / name).read_text()))
 
 
-def test_models_pickled_by_the_first_release_predict_the_same():
+def assert_unchanged(inputs, models):
+    for model, predicted in models:
+        for opened in (model, pickle.loads(pickle.dumps(model))):
+            assert opened.predict(inputs) == pytest.approx(predicted, rel=1e-12), model
+        assert model.certificate().ok, model
+        assert repr(model.clone()) == repr(model)
+
+
+def test_models_pickled_by_the_first_release_predict_the_same_and_refit_the_same():
+    models = stored("format-1.b64")
+    assert_unchanged(X, models)
+    for model, predicted in models:
+        assert model.clone().fit(X, y).predict(X) == pytest.approx(predicted), model
+
+
+def test_every_kernel_and_solver_pickled_by_the_first_release_predicts_the_same():
+    pytest.importorskip("numpy._core", reason="these were pickled with NumPy 2")
     new, more = stored("format-1-more.b64")
-    for inputs, models in [(X, stored("format-1.b64")), (new, more)]:
-        for model, predicted in models:
-            for opened in (model, pickle.loads(pickle.dumps(model))):
-                assert opened.predict(inputs) == pytest.approx(predicted, rel=1e-12), model
-            assert model.certificate().ok, model
-            assert repr(model.clone()) == repr(model)
+    assert_unchanged(new, more)
     assert more[-1][0].feature_names_in_.tolist() == ["a", "b", "c"]
 
 
