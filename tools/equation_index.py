@@ -36,7 +36,7 @@ class Derivation(NamedTuple):
 
 def derivations(page: str) -> dict[str, Derivation]:
     """The display under each anchor `eq-24` or `eq-cheb8`, which must carry that number."""
-    found = {}
+    found: dict[str, Derivation] = {}
     _, *parts = re.split(r"^## (.*)\n", page, flags=re.MULTILINE)
     for section, text in zip(parts[::2], parts[1::2], strict=True):
         for display in DISPLAY.finditer(text):
