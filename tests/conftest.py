@@ -1,13 +1,19 @@
 """Options, Hypothesis profiles and fixtures for the whole suite."""
 
 import os
+import warnings
 
 # Test matrices are small, and the workers of pytest-xdist would fight over threads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ["MPLBACKEND"] = "Agg"
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+with warnings.catch_warnings():  # an old Matplotlib warns of its own parser's names
+    warnings.simplefilter("ignore")
+    import matplotlib
+
+matplotlib.use("Agg")
 
 # Every run draws the same examples. For more, pass --hypothesis-profile=thorough.
 # The health checks are on, but for the one that depends on how busy the machine is.
