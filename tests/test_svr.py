@@ -97,11 +97,16 @@ def test_the_solution_for_another_epsilon_has_a_gap(kernel):
 
 
 @pytest.mark.parametrize("units", [[1, 1, 1e4], [1e9, 1, 1e-3], [1e9] * 3])
-def test_linear_inputs_of_any_size_get_the_exact_answer(units):
+def test_large_linear_inputs_get_the_exact_answer(units):
     problem = ordinary(n=20)
     model = SVR(c=100).fit(problem.X * units, problem.y)
     assert referee.error(model, ordinary(1).X * units) < 1e-6
     assert model.certificate().ok
+
+
+def test_linear_inputs_that_vary_by_1e12_are_refused():
+    with pytest.raises(PrecisionError, match="Scale the inputs"):
+        SVR(c=100).fit(ordinary(n=20).X * 1e12, ordinary(n=20).y)
 
 
 def test_a_warm_start_is_used():

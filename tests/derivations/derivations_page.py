@@ -37,19 +37,24 @@ def blocks():
     return found
 
 
-def assert_formulas(scene=None, /, exact=False, signs=True, **values):
-    """The calling test's formulas hold, and no equation holds with a sign changed."""
+def assert_formulas(scene=None, /, exact=False, signs=True, also=(), **values):
+    """The calling test's formulas hold, and no equation holds with a sign changed.
+
+    `also` lists further sets of values. The formulas must hold for each of them too.
+    """
     test = inspect.currentframe().f_back.f_code.co_name
     chains = [chain for latex, name in blocks() if name == test for chain in statements(latex)]
     assert chains, f"derivations.md gives {test} no formula"
-    values = (vars(scene) if scene else {}) | values
-    verify(chains, values, exact)
+    cases = [(vars(scene) if scene else {}) | values, *also]
+    for case in cases:
+        verify(chains, case, exact)
 
     # If a wrong sign passed too, these values would say nothing about its term.
     for i, chain in enumerate(chains if signs else ()):
         for wrong in _wrong_signs(chain):
             try:
-                verify([*chains[:i], wrong, *chains[i + 1 :]], values, exact)
+                for case in cases:
+                    verify([*chains[:i], wrong, *chains[i + 1 :]], case, exact)
             except FormulaError:
                 continue
             raise AssertionError(f"This wrong formula passes too: {' '.join(wrong)}")

@@ -15,14 +15,11 @@ from tsvr_ref.linalg import Factored, centre
 each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
-@pytest.mark.equation(15, 16, 17, 18, 19, 20)
-@pytest.mark.parametrize("bound", ["down", "up"])
-@pytest.mark.parametrize("cancelling", [0, 1e3])
-def test_certificate_scales(bound, cancelling):
-    # Far from zero, so that the offsets' share shows; and wrong in every condition.
+def wrong_claim(bound, cancelling):
+    """The page's symbols for a claim that is far from zero, and wrong in every condition."""
     s = anywhere("linear")
     if cancelling:  # two equal columns with opposite weights, so that T is the smaller scale
-        s.A[:, 1], s.ridge = s.A[:, 0], 1e-6
+        s.A[:, 1], s.ridge = s.A[:, 0], cancelling**-2
         s.w2 += [cancelling, -cancelling, 0]
     m, g = Factored(s.A + 300, s.ridge), s.Y + 200
     u, u0 = (np.append(w, 200 - m.mean @ w + 0.5) for w in (s.w2, s.w1))
@@ -33,15 +30,21 @@ def test_certificate_scales(bound, cancelling):
         u0, beta = 0 * u0, np.abs(beta)  # so the other half of (20) decides
         report = check_down(m, g, s.c1, u, xi, alpha, beta)
 
-    assert min(report.residuals.values()) > 1e-5
-    assert_formulas(
-        signs=False,  # each case leaves some term with no effect
+    assert cancelling or min(report.residuals.values()) > 1e-3
+    return {
         **{f"rho{name}": value for name, value in report.residuals.items()},
         **{"w": u[:-1], "b": u[-1], "w0": u0[:-1], "b0": u0[-1], "P": report.primal},
         **{"xi": xi, "alpha": alpha, "beta": beta, "r": g - m.G @ u, "D": report.dual},
         **{"Ac": m.A - m.mean, "barx": m.mean, "g": g, "barg": g.mean()},
         **{"c": s.c1, "ridge": s.ridge, "e": s.e, "ep": np.ones(s.p)},
-    )
+    }
+
+
+@pytest.mark.equation(15, 16, 17, 18, 19, 20)
+def test_certificate_scales():
+    # No one claim shows every term, so a wrong sign must fail on at least one of them.
+    first, *others = (wrong_claim(b, size) for b in ("up", "down") for size in (0, 1e3, 1e6))
+    assert_formulas(also=others, **first)
     assert TOLERANCE == 1e-8
 
 
